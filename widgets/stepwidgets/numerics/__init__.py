@@ -1,0 +1,1 @@
+"""Methods, substep rules and the run loop. NumPy and SciPy only."""

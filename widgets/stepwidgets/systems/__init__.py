@@ -1,0 +1,1 @@
+"""The things that are simulated, one to a file."""

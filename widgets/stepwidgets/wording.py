@@ -1,0 +1,27 @@
+"""Numbers as students read them."""
+
+import math
+
+
+def num(value: float, digits: int = 3) -> str:
+    """Round to significant digits, with a real minus sign and plain thousands."""
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    text = f"{value + 0.0:.{digits}g}"
+    if "e" in text:
+        mantissa, exponent = text.split("e")
+        text = f"{float(text):,.0f}" if 0 < int(exponent) < 6 else f"{mantissa}e{int(exponent)}"
+    return text.replace("-", "−")
+
+
+def apart(value: float, *boundaries: float) -> str:
+    """Round `value`, keeping enough digits that it does not read as one of the boundaries."""
+    for digits in range(3, 16):
+        if all(num(value, digits) != num(boundary, digits) for boundary in boundaries):
+            return num(value, digits)
+    return num(value)
+
+
+def count(number: int, noun: str) -> str:
+    """'1 step', '1,200 steps'."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
