@@ -5,6 +5,7 @@ Importing the package loads NumPy only. The widget libraries load with the first
 
 from typing import Any
 
+from . import lessons as _lessons
 from .arguments import suggestion
 from .numerics.run import Run
 from .numerics.simulate import simulate
@@ -28,9 +29,7 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    from . import lessons
-
-    if lesson := lessons.by_class_name(name):
+    if lesson := _lessons.by_class_name(name):
         return lesson
     raise AttributeError(f"stepwidgets has no {name!r}. {suggestion(name, __all__)}")
 

@@ -154,7 +154,9 @@ class RippledBall(ContactSystem):
         move = f"No step moves it more than {num(run.largest_move.max(), 2)} m."
         if moving[-1] + 2 < len(moves):
             stop = num(run.substep_t[moving[-1] + 1], 2)
-            return Verdict("stable", f"Settles: friction stops it after {swings}, at {stop} s. {move}", "settles")
+            return Verdict(
+                "stable", f"Settles: friction stops it after {swings}, at {stop} s. {move}", "settles"
+            )
         return Verdict("stable", f"Stays in its valley: {swings} in {num(run.t[-1])} s. {move}", "swings")
 
     def _thrown_out(self, run: Trajectory, hills: Vector) -> Verdict:

@@ -1,0 +1,1 @@
+"""Speed and memory, each beside its baseline. Run with `python run.py bench [NAME ...]`."""

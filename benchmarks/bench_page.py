@@ -1,0 +1,106 @@
+"""In Chromium: repainting against `interact`, frame rates, and a kernel's memory."""
+
+import statistics
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from stepwidgets.app import notebooks
+
+from tests import harness
+from tests.browser.tab import Tab
+
+from .measure import Row, chromium
+
+INTERACT = """
+import ipywidgets, matplotlib.pyplot as plt, numpy as np
+
+@ipywidgets.interact(h=(0.1, 0.4, 0.01))
+def show(h=0.17):
+    k, n, z, t = 10, np.arange(round(2 / h) + 1), np.linspace(0, 3.2, 80), np.linspace(0, 2, 150)
+    _, (left, right) = plt.subplots(1, 2, figsize=(12, 4))
+    left.plot(t, np.exp(-k * t), n * h, (1 - h * k) ** n, "o-", n * h, (1 + h * k) ** -n, "s--")
+    right.plot(z, np.exp(-z), z, 1 - z, z, 1 / (1 + z))
+    right.axvline(h * k)
+    plt.show()
+"""
+# From a key press on a slider to the first animation frame after the figure has changed.
+REPAINT = """([selector, attribute]) => {
+  const look = () => [...document.querySelectorAll(selector)].map(e => e.getAttribute(attribute)).join("");
+  const before = look();
+  window.repainted = new Promise(done => addEventListener("keydown", () => {
+    const start = performance.now();
+    const poll = () => look() && look() !== before ? done(performance.now() - start) : requestAnimationFrame(poll);
+    poll();
+  }, {once: true, capture: true}));
+}"""
+# Counts the frames in which the drawing really changed.
+FRAME_RATE = """() => new Promise(done => {
+  let frames = 0, changed = false;
+  new MutationObserver(() => changed = true).observe(document.querySelector(".sw-stage"), {subtree: true, attributes: true});
+  const start = performance.now();
+  const next = now => {
+    frames += changed;
+    changed = false;
+    now - start < 3500 ? requestAnimationFrame(next) : done(1000 * frames / (now - start));
+  };
+  requestAnimationFrame(next);
+})"""
+
+
+def repaint_ms(tab: Tab, slider: Any, selector: str, attribute: str) -> float:
+    times = []
+    for key in ["ArrowRight", "ArrowLeft"] * 10:
+        tab.page.evaluate(REPAINT, [selector, attribute])
+        slider.press(key)
+        times.append(tab.page.evaluate("window.repainted"))
+        tab.frames(15)
+    return statistics.median(times)
+
+
+def interact_ms(browser: Any) -> float:
+    def prepare(folder: Path, env: dict[str, str]) -> None:
+        nbformat.write(
+            nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(INTERACT)]), folder / "a.ipynb"
+        )
+
+    options = ("--no-browser", "--port={port}", "--Voila.ip=127.0.0.1", "--template=stepwidgets")
+    with harness.server("voila", "a.ipynb", *options, prepare=prepare) as voila:
+        tab = Tab(browser)
+        tab.page.goto(voila.url)
+        tab.page.wait_for_selector("img")
+        result = repaint_ms(tab, tab.page.get_by_role("slider"), "img", "src")
+        tab.close()
+    return result
+
+
+def run() -> Iterator[Row]:
+    with chromium() as browser:
+        baseline = interact_ms(browser)
+        with harness.app() as app, harness.slow_link(app.port, 0.15) as slow:
+            (kernel,) = harness.wait_until(app.kernels)
+            tab = Tab(browser)
+            tab.page.goto(app.url)
+            tab.button("Pause").click()
+            for label, changes in (("after 100 slider changes", 100), ("after 1,000 more", 1000)):
+                for i in range(changes):
+                    tab.slider("h").press("ArrowLeft" if i // 40 % 2 == 0 else "ArrowRight")
+                    tab.page.wait_for_selector('.sw[data-waiting="false"]')
+                yield Row(f"dashboard kernel {label}", kernel.memory_info().rss / 1e6, "MB", "budget", 150)
+
+            tab.page.goto(f"{app.url}/voila/render/02_decay.ipynb")
+            tab.wait_for_figures()
+            tab.seek("End")
+            ours = repaint_ms(tab, tab.slider("h"), ".sw path.line", "d")
+            yield Row("decay lesson repaints", ours, "ms", "`interact` and matplotlib", baseline)
+
+            for path in notebooks.paths():
+                tab.page.goto(f"{slow}/voila/render/{path.name}")
+                tab.wait_for_figures()
+                tab.frames(30)
+                tab.button("Restart").click()
+                yield Row(
+                    f"{path.stem} plays, 150 ms away", tab.page.evaluate(FRAME_RATE), "frames/s", "goal", 55
+                )
+            tab.close()

@@ -1,0 +1,46 @@
+"""Python time for one slider change: simulate, describe, encode."""
+
+import itertools
+import random
+import statistics
+from collections.abc import Iterator
+from typing import Any
+
+from stepwidgets import lessons
+from stepwidgets.ui.parameters import Choice, Number
+
+from .measure import Row, milliseconds
+
+
+def settings_to_try(lesson: Any) -> list[dict[str, Any]]:
+    """Every corner of the controls' ranges (at most 200), and 30 seeded points inside."""
+    rng = random.Random(0)
+    ends = {
+        name: [p.low, p.high] if isinstance(p, Number) else list(p.options)
+        for name, p in lesson.parameters().items()
+        if isinstance(p, Number | Choice)
+    }
+    corners = [dict(zip(ends, values, strict=True)) for values in itertools.product(*ends.values())]
+
+    def inside(p: Any) -> Any:
+        if isinstance(p, Choice):
+            return rng.choice(list(p.options))
+        if p.step:
+            return p.low + p.step * rng.randint(0, round((p.high - p.low) / p.step))
+        return p.low * (p.high / p.low) ** rng.random()
+
+    points = [{name: inside(lesson.parameters()[name]) for name in ends} for _ in range(30)]
+    return rng.sample(corners, min(200, len(corners))) + points
+
+
+def run() -> Iterator[Row]:
+    for name in lessons.names():
+        lesson = lessons.load(name)()
+        key, start = next(
+            (k, getattr(lesson, k)) for k, p in lesson.parameters().items() if type(p) is Number
+        )
+        near = [milliseconds(lesson.update, **{key: start * (1 + i / 1000)}) for i in range(1, 22)]
+        yield Row(f"{name}, at the defaults", statistics.median(near), "ms", "budget", 50)
+        worst = max(milliseconds(lesson.update, **settings) for settings in settings_to_try(lesson))
+        yield Row(f"{name}, slowest setting", worst, "ms", "budget", 250)
+        lesson.close()

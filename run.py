@@ -1,0 +1,56 @@
+"""Set up a virtual environment in .venv, then run the app or the tests. Needs only Python.
+
+python run.py            the app
+python run.py test       the tests; further words go to pytest
+python run.py bench      the benchmarks
+python run.py lab ...    any other stepwidgets command
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+TOOLS = {
+    "test": ("test", ["-m", "pytest"]),
+    "bench": ("test", ["-m", "benchmarks"]),
+}
+
+
+def install(extra: str) -> None:
+    """Install the project with `extra`, unless that was done since pyproject.toml last changed."""
+    stamp = VENV / f"installed-{extra or 'app'}"
+    fingerprint = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
+    if stamp.exists() and stamp.read_text() == fingerprint:
+        return
+    print(f"Installing into {VENV}. This takes a minute or two, once.", flush=True)
+    if not any(VENV.glob("installed-*")):
+        venv.create(VENV, with_pip=True)
+    target = f".[{extra}]" if extra else "."
+    if subprocess.call([PYTHON, "-m", "pip", "install", "--quiet", "--editable", target], cwd=ROOT):
+        sys.exit("The installation failed; pip's message is above.")
+    stamp.write_text(fingerprint)
+
+
+def main(words: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036 (this runs before pip can check)
+        sys.exit(f"stepwidgets needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    if not words or words[0].startswith("-"):
+        words = ["serve", *words]
+    extra, start = TOOLS.get(words[0], ("", ["-m", "stepwidgets", words[0]]))
+    install(extra)
+    if words[0] in TOOLS:
+        os.chdir(ROOT)
+    command = [PYTHON, *start, *words[1:]]
+    if os.name == "posix":  # become the command, so that signals reach it
+        os.execv(PYTHON, command)
+    return subprocess.call(command)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,50 @@
+import os
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from .. import harness
+from .tab import Tab
+
+expect.set_options(timeout=40_000)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        chromium = harness.launch_chromium(playwright)
+        if not chromium:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(harness.NO_BROWSER)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture(scope="session")
+def app(browser):
+    with harness.app() as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens tabs. Afterwards it fails the test if one logged an error or asked another host for anything."""
+    tabs = []
+
+    def open_tab(url, wait=True, **options):
+        tabs.append(Tab(browser, **options))
+        tabs[-1].page.goto(url)
+        if wait:
+            tabs[-1].wait_for_figures()
+        return tabs[-1]
+
+    yield open_tab
+    problems = [problem for tab in tabs for problem in tab.problems]
+    for tab in tabs:
+        tab.close()
+    assert not problems

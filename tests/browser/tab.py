@@ -1,0 +1,79 @@
+"""A browser tab, used as a student would use it."""
+
+import re
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+from ..harness import DRAWN
+
+FRAMES = (
+    "n => new Promise(done => { const next = () => n-- ? requestAnimationFrame(next) : done(); next(); })"
+)
+
+
+class Tab:
+    def __init__(self, browser, width=1280, height=720, ignore=None, **options):
+        self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(40_000)
+        self.problems = []
+        self.sent = []  # messages to the kernel
+        self.ignore = ignore
+        self.page.on(
+            "console", lambda m: m.type == "error" and self._problem(f"{m.text} {m.location['url']}")
+        )
+        self.page.on("pageerror", lambda error: self._problem(error.stack or error.message))
+        self.page.on(
+            "websocket", lambda socket: socket.on("framesent", lambda frame: self.sent.append(frame))
+        )
+        self.context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), self._outside)
+
+    def _problem(self, text):
+        if not (self.ignore and re.search(self.ignore, text)):
+            self.problems.append(text)
+
+    def _outside(self, route):
+        self._problem(f"outside request: {route.request.url}")
+        route.abort()
+
+    def close(self):
+        if not self.page.is_closed():
+            self.page.goto("about:blank")  # lets the page stop its kernel
+        self.context.close()
+
+    def wait_for_figures(self):
+        self.page.wait_for_selector(DRAWN, state="attached")
+
+    def frames(self, count):
+        self.page.evaluate(FRAMES, count)
+
+    def settle(self):
+        """Wait until the kernel has answered and the answer is drawn."""
+        expect(self.page.locator('.sw[data-waiting="true"]')).to_have_count(0)
+        self.frames(4)
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True).first
+
+    def slider(self, symbol):
+        return self.page.get_by_role("slider", name=re.compile(rf"^{symbol} ")).first
+
+    def box(self, symbol):
+        return self.page.get_by_role("textbox", name=re.compile(rf"^{symbol} ")).first
+
+    def type(self, symbol, text):
+        self.box(symbol).fill(text)
+        self.box(symbol).press("Enter")
+        self.settle()
+
+    def verdict(self, index=0):
+        return self.page.locator(".sw").get_by_role("status").nth(index)
+
+    def seek(self, key):
+        self.page.get_by_role("slider", name="Time", exact=True).first.press(key)
+        self.frames(4)
+
+    def drawing(self):
+        self.frames(4)
+        return self.page.eval_on_selector_all(".sw path.line", "paths => paths.map(p => p.getAttribute('d'))")

@@ -1,0 +1,142 @@
+import re
+import urllib.error
+
+import pytest
+from playwright.sync_api import expect
+from stepwidgets.app import notebooks
+
+from .. import harness
+
+
+def boxes(tab, selector):
+    return [element.bounding_box() for element in tab.page.locator(selector).all()]
+
+
+def test_the_dashboard_fits_a_projector_and_stacks_on_a_phone(app, visit):
+    tab = visit(app.url)
+    cards = boxes(tab, ".sw-card")
+    assert len(cards) == 3 and len({card["y"] for card in cards}) == 1
+    assert all(card["y"] + card["height"] <= 720 for card in cards)
+    expect(tab.page.locator("mjx-container").first).to_be_attached()
+
+    tab.page.set_viewport_size({"width": 360, "height": 740})
+    tab.frames(4)
+    cards = boxes(tab, ".sw-card")
+    assert len({card["x"] for card in cards}) == 1 and all(card["x"] + card["width"] <= 360 for card in cards)
+    assert tab.page.evaluate("document.documentElement.scrollWidth") <= 360
+
+
+def test_one_h_drives_all_three_and_a_blow_up_is_recovered_from(app, visit):
+    tab = visit(app.url)
+    tab.type("h", "0,05 s")
+    for index, words in enumerate(["Settles", "hk = 0.25", "160 frames"]):
+        expect(tab.verdict(index)).to_contain_text(words)
+    tab.seek("End")
+    calm = tab.drawing()
+    tab.type("k", "1e9")
+    expect(tab.verdict(1)).to_contain_text("Explodes")
+    expect(tab.page.get_by_text("off the plot")).to_be_visible()
+    assert tab.drawing() != calm
+    tab.type("k", "5")
+    expect(tab.page.get_by_text("off the plot")).to_have_count(0)
+    assert [path for path in tab.drawing() if path] == [path for path in calm if path]
+
+
+def test_curves_stand_where_the_axes_say(app, visit):
+    tab = visit(f"{app.url}/voila/render/02_decay.ipynb")
+    tab.type("h", "0.2")  # explicit Euler goes 1, -1, 1, ...
+    tab.seek("End")
+    figure = tab.page.locator(".sw-area").first
+    ticks = figure.locator(".axis").nth(1).locator(".tick")
+
+    def tick_height(label):
+        transform = ticks.filter(has_text=re.compile(f"^{label}$")).get_attribute("transform")
+        return float(transform.split(",")[1].rstrip(")"))
+
+    curve = figure.locator('path.line[style*="stroke: var(--sw-red)"][style*="stroke-width: 2;"]')
+    heights = [float(point.split(",")[1]) for point in curve.get_attribute("d")[1:].split("L")]
+    assert heights == pytest.approx([tick_height("1"), tick_height("[-−]1")] * 5 + [tick_height("1")], abs=1)
+
+
+def test_bad_input_shows_in_place_and_the_picture_stays(app, visit):
+    tab = visit(app.url)
+    tab.seek("End")
+    before = tab.drawing()
+    for text, message in [
+        ("-1", "h must be above 0"),
+        ("<b>x</b>", "not '<b>x</b>'"),
+        ("1e-9", "at most 20,000"),
+    ]:
+        tab.type("h", text)
+        expect(tab.page.locator(".sw").get_by_role("alert")).to_contain_text(message)
+        expect(tab.box("h")).to_have_value("0.47")
+        assert tab.drawing() == before
+    tab.type("h", "0.3")
+    expect(tab.page.locator(".sw-error")).to_be_hidden()
+
+
+def test_the_player_runs_in_the_browser(app, visit):
+    tab = visit(f"{app.url}/voila/render/01_rippled_ball.ipynb")
+    tab.button("Pause").click()
+    tab.sent.clear()
+    tab.button("Restart").click()
+    for words in ["gravity", "Euler", "correction", "velocity"]:
+        expect(tab.page.locator(".sw-caption")).to_contain_text(words)
+        expect(tab.page.locator(".sw-labels").get_by_text(words)).to_be_visible()
+        tab.button("Step forward").click()
+    expect(tab.page.locator(".sw-time")).to_have_text("t = 0.50 s")
+    paused = tab.drawing()
+    assert tab.drawing() == paused
+    tab.page.get_by_label("Playback speed").select_option("4")
+    tab.button("Play").click()
+    tab.page.locator(".sw-area").first.hover()
+    expect(tab.page.locator(".sw-time")).to_have_text("t = 8.00 s")
+    assert tab.drawing() != paused
+    assert not tab.sent
+
+
+@pytest.mark.parametrize("path", notebooks.paths(), ids=lambda path: path.stem)
+def test_every_control_reaches_both_ends(app, visit, path):
+    tab = visit(f"{app.url}/voila/render/{path.name}")
+    for summary in tab.page.get_by_text("More settings").all():
+        summary.click()
+    for slider in tab.page.locator(".sw-number:visible input[type=range]").all():
+        for key in ("Home", "End"):
+            slider.press(key)
+            tab.settle()
+            expect(tab.page.locator(".sw-error").first).to_be_hidden()
+    for preset in tab.page.locator(".sw-presets button").all():
+        preset.click()
+        tab.settle()
+        expect(preset).to_have_attribute("aria-pressed", "true")
+    tab.wait_for_figures()
+
+
+def test_pages_link_to_each_other_in_either_theme(app, visit):
+    tab = visit(app.url, color_scheme="dark")
+    expect(tab.page.locator("body")).to_have_css("background-color", "rgb(17, 17, 17)")
+    tab.page.get_by_role("link", name="Explicit against implicit decay").click()
+    expect(tab.button("Stable but wrong")).to_be_visible()
+    tab.page.get_by_role("link", name="All lessons").click()
+    expect(tab.button("All calm")).to_be_visible()
+
+
+def test_the_app_keeps_to_loopback(app):
+    sockets = [c for c in app.process.net_connections() if c.status == "LISTEN"]
+    assert {c.laddr.ip for c in sockets} == {"127.0.0.1"}
+    with pytest.raises(urllib.error.HTTPError, match="403"):
+        harness.fetch(f"{app.url}/voila/render/02_decay.ipynb", headers={"Host": "example.org"})
+
+
+def test_a_kernel_is_preheated_and_abandoned_ones_are_culled(visit):
+    with harness.app("--cull-after", "8") as app:
+        (preheated,) = harness.wait_until(app.kernels)
+        tab = visit(app.url)
+        harness.fetch(app.url).read()  # a visitor whose page never connects
+        harness.wait_until(lambda: len(app.kernels()) == 3)
+        harness.wait_until(lambda: len(app.kernels()) == 2)
+        assert preheated in app.kernels()
+        tab.type("h", "0.05")
+        expect(tab.verdict()).to_contain_text("Settles")
+        tab.page.goto("about:blank")
+        harness.wait_until(lambda: preheated not in app.kernels())

@@ -1,0 +1,92 @@
+"""The lessons in JupyterLab, and under a URL prefix as on Binder."""
+
+import subprocess
+from urllib.parse import parse_qs, urlsplit
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+from stepwidgets.app import binder
+
+from .. import harness
+
+CELLS = [
+    "import stepwidgets as sw\nfirst = sw.DecayLesson(h=0.05)\nfirst",
+    "first",
+    "sw.DecayLesson(h=0.3)",
+]
+COUNT_FRAME_REQUESTS = """async () => {
+  const original = window.requestAnimationFrame;
+  let count = 0;
+  window.requestAnimationFrame = (callback) => {
+    count += String(callback).includes("this.advance");
+    return original(callback);
+  };
+  for (let i = 0; i < 20; i++) await new Promise(original);
+  window.requestAnimationFrame = original;
+  return count;
+}"""
+QUIET = ("--LabApp.news_url=None", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate")
+
+
+def run_all(tab):
+    expect(tab.page.get_by_text("| Idle")).to_be_visible()
+    tab.page.get_by_role("menuitem", name="Run", exact=True).click()
+    tab.page.locator('.lm-Menu [data-command="runmenu:run-all"]').click()
+
+
+@pytest.fixture(scope="module")
+def lab(browser):
+    def prepare(folder, env):
+        (folder / "work").mkdir()
+        cells = [nbformat.v4.new_code_cell(source) for source in CELLS]
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / "work/several.ipynb")
+
+    with harness.server(
+        "stepwidgets", "lab", "work", *harness.JUPYTER_OPTIONS, *QUIET, prepare=prepare
+    ) as running:
+        yield running
+
+
+def test_lab_opens_on_the_start_page(lab, visit):
+    tab = visit(lab.url, wait=False, height=2000)
+    run_all(tab)
+    tab.wait_for_figures()
+    tab.type("h", "0.05")
+    expect(tab.verdict()).to_contain_text("Settles")
+    tab.page.get_by_role("link", name="CFL substepping").click()
+    expect(tab.page.get_by_role("tab", name="03_cfl.ipynb")).to_be_visible()
+
+
+def test_two_lessons_one_shown_twice_and_running_again(lab, visit):
+    tab = visit(f"{lab.url}/lab/workspaces/several/tree/several.ipynb", wait=False, height=3200)
+    run_all(tab)
+    views = tab.page.locator(".sw")
+    for i in range(3):
+        expect(views.nth(i).locator("path.line[d]").first).to_be_attached()
+    tab.type("h", "0.2")
+    for i, words in enumerate(["On the edge", "On the edge", "Explodes"]):
+        expect(views.nth(i).get_by_role("status").first).to_contain_text(words)
+    assert 30 <= tab.page.evaluate(COUNT_FRAME_REQUESTS) <= 42  # two clocks
+
+    run_all(tab)
+    expect(views.first.get_by_role("status").first).to_contain_text("hk = 0.5")
+    expect(views.nth(2).locator("path.line[d]").first).to_be_attached()
+    for i in (0, 2):
+        views.nth(i).get_by_role("button", name="Pause").click()
+    assert tab.page.evaluate(COUNT_FRAME_REQUESTS) == 0
+
+
+def test_the_binder_link_works_under_a_prefix(visit):
+    def prepare(folder, env):
+        subprocess.run(["bash", "binder/postBuild"], cwd=harness.ROOT, env=env, check=True)
+
+    (path,) = parse_qs(urlsplit(binder.links("https://github.com/OWNER/NAME")["app"]).query)["urlpath"]
+    options = (*harness.JUPYTER_OPTIONS, "--ServerApp.base_url=/user/abc/")
+    with harness.server("jupyterlab", *options, cwd=harness.ROOT, prepare=prepare) as hub:
+        tab = visit(f"{hub.url}/user/abc/{path}")
+        tab.page.get_by_role("link", name="Explicit against implicit decay").click()
+        tab.button("Exploding").click()
+        expect(tab.verdict()).to_contain_text("Explodes")
+        tab.page.goto("about:blank")

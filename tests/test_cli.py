@@ -1,0 +1,91 @@
+import socket
+import subprocess
+
+import pytest
+from stepwidgets.app import binder, notebooks
+from stepwidgets.app.cli import main
+
+
+def test_copy_keeps_what_a_student_changed(tmp_path, capsys):
+    target = tmp_path / "my lessons"
+    assert main(["copy", str(target)]) == 0
+    (target / "02_decay.ipynb").write_text("mine")
+    (target / "03_cfl.ipynb").unlink()
+    assert main(["copy", str(target)]) == 0
+    assert (target / "02_decay.ipynb").read_text() == "mine"
+    assert (target / "03_cfl.ipynb").read_bytes() == (notebooks.folder() / "03_cfl.ipynb").read_bytes()
+    assert [line for line in capsys.readouterr().out.splitlines() if "Kept" in line] == [
+        "Kept your 02_decay.ipynb, which differs from the packaged one."
+    ]
+
+
+def test_copy_onto_a_file(tmp_path, capsys):
+    (tmp_path / "file").touch()
+    assert main(["copy", str(tmp_path / "file")]) == 1
+    assert "is a file, not a folder" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "address",
+    [
+        "https://github.com/OWNER/NAME",
+        "https://github.com/OWNER/NAME.git",
+        " <https://www.GitHub.com/OWNER/NAME/> ",
+        "https://user:secret@github.com/OWNER/NAME.git",
+        "https://github.com/OWNER/NAME?tab=readme#top",
+        "git@github.com:OWNER/NAME.git",
+        "ssh://git@github.com:22/OWNER/NAME.git",
+        "github.com/OWNER/NAME",
+    ],
+)
+def test_every_spelling_of_an_address_gives_one_link(address):
+    assert binder.links(address)["app"] == (
+        "https://mybinder.org/v2/gh/OWNER/NAME/HEAD?urlpath=voila%2Frender%2Fnotebooks%2Fdashboard.ipynb"
+    )
+
+
+@pytest.mark.parametrize(
+    ("address", "ending"),
+    [
+        ("https://github.com/OWNER/NAME/tree/spring", "gh/OWNER/NAME/spring"),
+        ("git@gitlab.com:GROUP/SUB/NAME.git", "gl/GROUP%2FSUB%2FNAME/HEAD"),
+        ("https://token@git.example.org/NAME.git", "git/https%3A%2F%2Fgit.example.org%2FNAME.git/HEAD"),
+    ],
+)
+def test_other_hosts_and_branches(address, ending):
+    assert binder.launch_url(address) == f"https://mybinder.org/v2/{ending}"
+
+
+@pytest.mark.parametrize("address", ["/a/folder", "../NAME.git", "NAME", "https://github.com/OWNER"])
+def test_what_binder_cannot_reach_is_refused(address, capsys):
+    assert main(["links", address]) == 1
+    assert "not a public repository's address" in capsys.readouterr().err
+
+
+def test_links_default_to_the_git_remote(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    subprocess.run(["git", "init", "-q"], check=True)
+    assert main(["links"]) == 1
+    assert "no git remote" in capsys.readouterr().err
+    subprocess.run(["git", "remote", "add", "origin", "git@github.com:OWNER/NAME.git"], check=True)
+    assert main(["links"]) == 0
+    assert capsys.readouterr().out.count("/gh/OWNER/NAME/HEAD") == len(notebooks.paths()) + 1
+
+
+def test_a_busy_port_gets_a_plain_message(capsys):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        assert main(["serve", "--port", str(port), "--no-browser"]) == 1
+    assert (
+        capsys.readouterr().err
+        == f"stepwidgets: Port {port} is already in use. Choose another with --port.\n"
+    )
+
+
+@pytest.mark.parametrize(
+    ("words", "message"), [(["serv"], "Did you mean 'serve'"), (["serve", "--port", "99999"], "65535")]
+)
+def test_mistyped_commands(words, message, capsys):
+    with pytest.raises(SystemExit):
+        main(words)
+    assert message in capsys.readouterr().err

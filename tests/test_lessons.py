@@ -1,0 +1,154 @@
+"""What every lesson must do, and what the main ones show."""
+
+import json
+
+import ipywidgets
+import numpy as np
+import pytest
+import stepwidgets as sw
+from stepwidgets import lessons
+from stepwidgets.panels import Text
+from stepwidgets.ui.parameters import Choice, Number
+
+
+@pytest.fixture(params=lessons.names())
+def lesson(request):
+    made = lessons.load(request.param)()
+    yield made
+    made.close()
+
+
+def assert_drawable(lesson):
+    json.dumps({**lesson._state, "buffer": None}, allow_nan=False)
+    assert (np.diff(lesson.picture.timeline.stops) > 0).all()
+    for panel in lesson.picture.panels:
+        assert panel.title and panel.description
+        assert panel.x.low < panel.x.high and panel.y.low < panel.y.high
+        for mark in panel.marks:
+            assert mark.points.shape[-1] == 2
+            if mark.times is not None:
+                assert len(mark.times) == len(mark.points) and (np.diff(mark.times) >= 0).all()
+            if isinstance(mark, Text):
+                assert len(mark.texts) == mark.points.shape[-2]
+    for text in [note.text for note in lesson.picture.notes] + [p.description for p in lesson.picture.panels]:
+        assert "nan" not in text.replace(",", " ").replace(".", " ").split(), text
+
+
+def test_every_preset_and_control_end_can_be_drawn(lesson):
+    for preset in lesson.presets:
+        lesson.preset(preset)
+        assert_drawable(lesson)
+    for name, parameter in lesson.parameters().items():
+        lesson.update(**{key: other.default_value for key, other in lesson.parameters().items()})
+        lesson.update(**parameter.only_if)
+        values = []
+        if isinstance(parameter, Number):
+            values = [parameter.low, parameter.high] + [0] * (parameter.at_least == 0)
+        elif isinstance(parameter, Choice):
+            values = parameter.options
+        for value in values:
+            setattr(lesson, name, value)
+            assert_drawable(lesson)
+
+
+def test_extreme_values_are_drawn_or_refused_by_name(lesson):
+    for name, parameter in lesson.parameters().items():
+        for value in (1e-300, 1e-9, 1e9) if isinstance(parameter, Number) else ():
+            lesson.update(**{key: other.default_value for key, other in lesson.parameters().items()})
+            lesson.update(**parameter.only_if)
+            try:
+                setattr(lesson, name, value)
+            except ValueError as error:
+                assert name in str(error)
+            assert_drawable(lesson)
+
+
+def test_lessons_are_exported_widgets(lesson):
+    assert isinstance(lesson, ipywidgets.DOMWidget)
+    assert type(lesson).__name__ in sw.__all__
+    assert isinstance(lesson, getattr(sw, type(lesson).__name__))
+
+
+def test_parameters_are_traits():
+    first, second, seen = sw.DecayLesson(), sw.RippledBallLesson(), []
+    ipywidgets.link((first, "h"), (second, "h"))
+    first.observe(lambda change: seen.append((change.new, first.runs["explicit Euler"].h)), "h")
+    second.h = 0.3
+    assert seen == [(0.3, 0.3)]
+    assert first.runs["explicit Euler"].y[1, 0] == pytest.approx(1 - 0.3 * 10)
+
+
+def test_a_value_outside_the_slider_widens_it():
+    lesson = sw.DecayLesson(h=3.14159265, k=0)
+    lesson.h = 0.00123456
+    slider = lesson._state["controls"][0]
+    assert (lesson.h, slider["least"], slider["most"]) == (0.00123456, 0.00123456, 3.14159265)
+
+
+@pytest.mark.parametrize(("h", "message"), [(-1, "h must be above 0"), (1e-9, "at most 20,000")])
+def test_a_refused_change_leaves_everything_as_it_was(h, message):
+    lesson = sw.DecayLesson()
+    before = lesson.settings, lesson.picture, lesson._state
+    with pytest.raises(ValueError, match=message):
+        lesson.update(k=3, h=h)
+    assert (lesson.settings, lesson.picture, lesson._state) == before
+
+
+def test_redrawing_reuses_its_widgets_and_closing_frees_them():
+    live = ipywidgets.widgets.widget._instances
+    before = len(live)
+    lesson = sw.SideBySide()
+    made = len(live)
+    for h in np.linspace(0.1, 0.47, 20):
+        lesson.h = h
+    assert len(live) <= made + 3
+    lesson.close()
+    assert len(live) <= before + 1
+
+
+def test_dragging_h_alone_passes_through_every_regime():
+    lesson, decay, ball = sw.SideBySide(), set(), set()
+    for h in np.arange(2, 101) / 100:
+        lesson.h = h
+        decay.add(lesson.runs["explicit Euler"].verdict.kind)
+        ball.add(lesson.runs["without substeps"].verdict.finding)
+        assert lesson.runs["with substeps"].verdict.kind == "stable"
+    assert decay == {"stable", "oscillating", "marginal", "unstable"}
+    assert ball == {"settles", "rattles", "wanders", "runs away"}
+
+
+@pytest.mark.parametrize(
+    ("name", "preset", "curve", "outcome"),
+    [
+        ("rippled_ball", "Settles", "your step", "settles"),
+        ("rippled_ball", "Rattles", "your step", "rattles"),
+        ("rippled_ball", "Runs away", "your step", "runs away"),
+        ("rippled_ball", "Wanders", "your step", "wanders"),
+        ("decay", "Smooth", "explicit Euler", "stable"),
+        ("decay", "Oscillating", "explicit Euler", "oscillating"),
+        ("decay", "On the edge", "explicit Euler", "marginal"),
+        ("decay", "Exploding", "explicit Euler", "unstable"),
+        ("decay", "Stable but wrong", "explicit Euler", "stable"),
+        ("cfl", "Caught", "without substeps", "tunnelled"),
+        ("cfl", "Caught", "with substeps", "stable"),
+        ("cfl", "Passes through", "with substeps", "tunnelled"),
+        ("cfl", "Speed rule fails", "with substeps", "unstable"),
+        ("cfl", "Acceleration rule rescues", "with substeps", "stable"),
+        ("side_by_side", "x too large", "with substeps", "unstable"),
+    ],
+)
+def test_presets_do_what_they_say(name, preset, curve, outcome):
+    lesson = lessons.load(name)()
+    lesson.preset(preset)
+    verdict = lesson.runs[curve].verdict
+    assert outcome in (verdict.kind, verdict.finding)
+
+
+def test_stepping_shows_the_ball_inside_the_ground_and_then_corrected():
+    lesson = sw.RippledBallLesson(h=0.5)
+    ball = next(mark for mark in lesson.picture.panels[1].marks if getattr(mark, "radius", 0))
+    start, euler, corrected = (ball.at(t)[0] for t in lesson.picture.timeline.stops[:3])
+    slope = np.arctan(0.08 * 2 * np.pi)
+    slide = 0.5**2 * 9.81 * (np.sin(slope) - 0.03 * np.cos(slope))
+    assert euler - start == pytest.approx([slide * np.cos(slope), -slide * np.sin(slope)])
+    assert corrected[1] == pytest.approx(0.08 * np.cos(2 * np.pi * corrected[0]))

@@ -1,0 +1,116 @@
+"""The `stepwidgets` command."""
+
+import argparse
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from ..arguments import suggestion
+from ..wording import count
+from . import binder, notebooks
+
+
+def _serve(arguments: argparse.Namespace) -> int:
+    from .server import serve
+
+    serve(
+        ip=arguments.ip,
+        port=arguments.port,
+        open_browser=not arguments.no_browser,
+        cull_after=arguments.cull_after,
+    )
+    return 0
+
+
+def _copy(arguments: argparse.Namespace) -> int:
+    copied, kept = notebooks.copy_to(arguments.dir)
+    print(f"Copied {count(len(copied), 'notebook')} to {arguments.dir}.")
+    for name in kept:
+        print(f"Kept your {name}, which differs from the packaged one.")
+    return 0
+
+
+def _lab(arguments: argparse.Namespace) -> int:
+    _copy(arguments)
+    command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={arguments.dir.resolve()}"]
+    command += [f"--LabApp.default_url=/lab/tree/{notebooks.HOME}", *arguments.rest]
+    sys.stdout.flush()
+    if os.name == "posix":  # become JupyterLab, so that signals reach it
+        os.execv(sys.executable, command)
+    return subprocess.call(command)
+
+
+def _links(arguments: argparse.Namespace) -> int:
+    for name, link in binder.links(arguments.repo_url or binder.git_remote(), arguments.ref).items():
+        print(f"{name}\n  {link}")
+    return 0
+
+
+def _between(low: int, high: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        if not (text.strip().isdecimal() and low <= int(text) <= high):
+            raise argparse.ArgumentTypeError(f"must be a whole number from {low} to {high}, not {text!r}")
+        return int(text)
+
+    return read
+
+
+def _folder(text: str) -> Path:
+    return Path(text).expanduser()
+
+
+def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
+    parser = argparse.ArgumentParser(prog="stepwidgets", description="Lessons on why simulations blow up.")
+    parser.add_argument("--version", action="version", version=version("stepwidgets"))
+    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+
+    def command(name: str, run: Callable[[argparse.Namespace], int], text: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=text, description=text)
+        added.set_defaults(run=run)
+        return added
+
+    serve = command("serve", _serve, "run the app")
+    serve.add_argument(
+        "--port", type=_between(0, 65535), default=8866, help="default 8866; 0 picks a free one"
+    )
+    serve.add_argument("--ip", default="127.0.0.1", help="the address to listen on; default loopback")
+    serve.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    serve.add_argument(
+        "--cull-after",
+        type=_between(1, 86400),
+        default=120,
+        metavar="SECONDS",
+        help="stop a kernel whose page has been gone this long; default 120",
+    )
+
+    lab = command("lab", _lab, "copy the notebooks to DIR and open JupyterLab, which gets any other options")
+    lab.add_argument("dir", nargs="?", type=_folder, default=Path("stepwidgets-lessons"), metavar="DIR")
+
+    copy = command("copy", _copy, "copy the notebooks to DIR, keeping any that you have changed")
+    copy.add_argument("dir", type=_folder, metavar="DIR")
+
+    links = command("links", _links, "print Binder links to the app and to each notebook")
+    links.add_argument("repo_url", nargs="?", metavar="REPO_URL", help="default: this folder's git remote")
+    links.add_argument("--ref", help="a branch, tag or commit; default HEAD")
+    return parser, list(commands.choices)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command, and return the exit status."""
+    words = list(sys.argv[1:] if argv is None else argv) or ["--help"]
+    parser, commands = _parser()
+    if not words[0].startswith("-") and words[0] not in commands:
+        parser.error(f"unknown command {words[0]!r}. {suggestion(words[0], commands)}")
+    rest: list[str] = []
+    if words[0] == "lab" and not {"-h", "--help"} & {*words}:
+        own = 2 if len(words) > 1 and not words[1].startswith("-") else 1
+        words, rest = words[:own], words[own:]
+    arguments = parser.parse_args(words, argparse.Namespace(rest=rest))
+    try:
+        return int(arguments.run(arguments))
+    except (OSError, ValueError) as error:
+        print(f"stepwidgets: {error}", file=sys.stderr)
+        return 1

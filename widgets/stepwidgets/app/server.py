@@ -1,0 +1,130 @@
+"""The app: Voila, set up for the lessons."""
+
+import errno
+import ipaddress
+import os
+import socket
+import webbrowser
+from http.client import responses
+from pathlib import Path
+from typing import Any
+
+from jupyter_core.paths import jupyter_path
+from tornado.httpserver import HTTPServer
+from tornado.ioloop import IOLoop
+from tornado.netutil import bind_sockets
+from tornado.web import RedirectHandler
+from traitlets.config import Config
+from voila.app import Voila
+from voila.tornado.handler import TornadoVoilaHandler
+
+from . import notebooks
+from .kernels import Kernels, ThisPython
+
+SHARE = Path(__file__).parent / "share"  # holds the page template
+EXTENSIONS = [
+    "@jupyter-widgets/jupyterlab-manager",
+    "@voila-dashboards/widgets-manager8",
+    "anywidget",
+    "bqplot",
+    "bqscales",
+]
+
+
+class Page(TornadoVoilaHandler):
+    """A lesson's page."""
+
+    def write_error(self, status_code: int, **kwargs: Any) -> None:
+        self.set_header("Content-Type", "text/plain; charset=utf-8")
+        self.finish(f"{status_code} {responses.get(status_code, '')}. The lessons are at {self.base_url}")
+
+    async def get(self, path: str | None = None) -> None:
+        # Reading the token sets its cookie. Without it the page may not stop its kernel on leaving.
+        self.xsrf_token  # noqa: B018
+        await super().get(path)
+
+
+class App(Voila):
+    """Voila on sockets that are already bound, with the dashboard at /."""
+
+    sockets: list[socket.socket]
+
+    @property
+    def data_dir(self) -> str:
+        """Where the themes are. Voila would take the first "voila" folder, which is our template's."""
+        return next(path for path in jupyter_path("voila") if Path(path, "themes").is_dir())
+
+    def init_handlers(self) -> list[Any]:
+        handlers = [
+            (pattern, Page if handler is TornadoVoilaHandler else handler, *rest)
+            for pattern, handler, *rest in super().init_handlers()
+        ]
+        # A redirect, so that the links between notebooks can be relative, as JupyterLab needs them.
+        home = {"url": f"{self.base_url}voila/render/{notebooks.HOME}", "permanent": False}
+        return [(self.server_url, RedirectHandler, home), *handlers]
+
+    def listen(self) -> None:
+        HTTPServer(self.app).add_sockets(self.sockets)
+        host = socket.gethostname() if self.ip in ("0.0.0.0", "::", "") else self.ip
+        url = f"http://{f'[{host}]' if ':' in host else host}:{self.port}{self.base_url}"
+        print(f"stepwidgets is at {url}\nPress Ctrl+C to stop.", flush=True)
+        self.ioloop = IOLoop.current()
+        if self.open_browser:
+            self.ioloop.run_in_executor(None, webbrowser.open, url)
+        try:
+            self.ioloop.start()
+        except KeyboardInterrupt:
+            pass
+        finally:
+            self.stop()
+
+
+def _bind(ip: str, port: int) -> list[socket.socket]:
+    try:
+        sockets = bind_sockets(port, ip)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise OSError(f"Port {port} is already in use. Choose another with --port.") from None
+        raise OSError(f"Cannot listen on {ip}, port {port}: {error.strerror}.") from None
+    for listener in sockets:
+        # Connections inherit this. Without it every small reply waits some 40 ms to be sent.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return sockets
+
+
+def serve(*, ip: str, port: int, open_browser: bool, cull_after: int) -> None:
+    """Run the app until it is interrupted."""
+    sockets = _bind(ip, port)
+    address, port = sockets[0].getsockname()[:2]
+    os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, [str(SHARE), os.environ.get("JUPYTER_PATH")]))
+
+    config = Config()
+    config.VoilaConfiguration.template = "stepwidgets"
+    config.VoilaConfiguration.allow_template_override = "NO"
+    config.VoilaConfiguration.extension_allowlist = EXTENSIONS
+    config.VoilaConfiguration.kernel_spec_manager_class = ThisPython
+    config.VoilaConfiguration.multi_kernel_manager_class = Kernels
+    config.VoilaConfiguration.preheat_kernel = True
+    config.VoilaKernelManager.kernel_pools_config = {
+        "default": {"pool_size": 0},
+        notebooks.HOME: {"pool_size": 1},
+    }
+    config.MappingKernelManager.cull_idle_timeout = cull_after
+    config.MappingKernelManager.cull_interval = max(1, cull_after // 8)
+    config.MappingKernelManager.cull_busy = True
+
+    app = App(config=config, ip=ip, port=port, open_browser=open_browser, log_level="WARN")
+    app.sockets = sockets
+    app.root_dir = str(notebooks.folder())
+    app.config_file_paths = []  # a voila.json or voila.py that happens to lie here is not ours
+    # On loopback, refuse other host names, so that no web page can reach the app through DNS.
+    remote = not ipaddress.ip_address(address).is_loopback
+    app.tornado_settings = {
+        "allow_remote_access": remote,
+        "ws_ping_timeout": 30_000,
+        "websocket_ping_timeout": 30,
+    }
+    app.initialize([])
+    # Trust decides whether stored outputs are shown, and the notebooks store none.
+    app.log.addFilter(lambda record: "is not trusted" not in record.getMessage())
+    app.start()

@@ -1,0 +1,12 @@
+// Adjusts Voila's page settings before its own script reads them.
+{
+  const node = document.getElementById("jupyter-config-data");
+  // Null selects the MathJax that Voila bundles. Inside a Jupyter server the default is a CDN's.
+  const config = { ...JSON.parse(node.textContent), fullMathjaxUrl: null, mathjaxConfig: null };
+  // Follow the system's light or dark setting, unless the address asks for a theme.
+  if (!new URLSearchParams(location.search).has("theme") && matchMedia("(prefers-color-scheme: dark)").matches) {
+    config.jupyterLabTheme = "JupyterLab Dark";
+    Object.assign(document.body.dataset, { jpThemeLight: "false", jpThemeName: "JupyterLab Dark" });
+  }
+  node.textContent = JSON.stringify(config);
+}

@@ -1,0 +1,97 @@
+"""Styles, curves and limits that keep all lessons alike."""
+
+import math
+
+import numpy as np
+
+from ...numerics.equation import Vector
+from ...numerics.run import Run
+from ...panels import Axis, Dots, Line, Mark, Note, Style, Text, xy
+from ...wording import num
+
+MAX_FRAMES = 20_000  # in one animated run
+
+EXACT = Style("grey", width=1.3)
+GUIDE = Style("grey", width=1.0, dash="dotted")
+SMALL_STEP = Style("blue")
+PLAIN = Style("red")
+SUBSTEPPED = Style("green", marker="diamond")
+METHOD_STYLES = {
+    "explicit_euler": Style("red"),
+    "implicit_euler": Style("blue", dash="dashed", marker="square"),
+}
+
+
+def frames_for(duration: float, h: float, at_least: int = 3, at_most: int = MAX_FRAMES) -> int:
+    """How many steps of h cover `duration`. Too many are refused before any is taken."""
+    if duration / h > at_most * (1 + 1e-9):
+        raise ValueError(
+            f"h = {h:g} would take {num(duration / h)} steps, and this lesson draws at most {at_most:,}. "
+            f"Use an h of {duration / at_most:g} or more."
+        )
+    return max(at_least, math.ceil(duration / h - 1e-9))
+
+
+def verdict_note(run: Run, subject: str = "") -> Note:
+    return Note(run.verdict.text, run.verdict.kind, subject)
+
+
+def time_axis(end: float) -> Axis:
+    return Axis("time t (s)", 0, end)
+
+
+def fitted(label: str, values: Vector, least: float = 1e-3, whole: bool = False) -> Axis:
+    """An axis from zero that holds `values`, for quantities that cannot blow up."""
+    low, high = float(np.min(values, initial=0)), float(np.max(values, initial=least))
+    room = 0.1 * (high - low)
+    return Axis(label, low - room if low < 0 else 0, high + room, whole=whole)
+
+
+def traced(points: Vector, times: Vector, style: Style, label: str = "", dots: bool = True) -> list[Mark]:
+    """A curve drawn step by step, over a faint copy that shows at once where it is going."""
+    marks: list[Mark] = [
+        Line(points, style.faint(0.45)),
+        Line(points, style, label=label, times=times, glide=True),
+    ]
+    return [*marks, Dots(points, style.filled(), label=label, times=times)] if dots else marks
+
+
+def until_gone(points: Vector, y: Axis) -> int:
+    """How many points to draw: up to the first of those that never come back into the plot."""
+    inside = np.flatnonzero((y.low <= points[:, 1]) & (points[:, 1] <= y.high))
+    return int(inside[-1]) + 2 if len(inside) else 1
+
+
+def history(
+    times: Vector, values: Vector, x: Axis, y: Axis, style: Style, label: str = "", dots: bool = True
+) -> list[Mark]:
+    """A traced curve against time that may blow up, in which case it visibly leaves the plot."""
+    points = xy(times, values)
+    points = points[: until_gone(points, y)]
+    return [*traced(points, points[:, 0], style, label, dots), *off_the_plot(points, x, y, style)]
+
+
+def off_the_plot(points: Vector, x: Axis, y: Axis, style: Style) -> list[Mark]:
+    """A sign at the edge where a curve first leaves through the top or the bottom."""
+    outside = np.flatnonzero((points[:, 1] < y.low) | (points[:, 1] > y.high))
+    if not len(outside) or outside[0] == 0:
+        return []
+    (x0, y0), (x1, y1) = points[outside[0] - 1 : outside[0] + 1]
+    up = y1 > y.high
+    edge = y.high if up else y.low
+    at = x0 + (x1 - x0) * (edge - y0) / (y1 - y0)
+    spot = xy(at, edge + (y.low - y.high) * (0.06 if up else -0.06))
+    sign = Style(style.colour, marker="up" if up else "down").filled()
+    on_left = at > (x.low + x.high) / 2
+    text = Text(spot, style, texts=["off the plot"], side="left" if on_left else "right")
+    return [Dots(spot, sign, size=5), text]
+
+
+def upright(x: float, y: Axis, style: Style = GUIDE) -> Line:
+    """A vertical line across the plot."""
+    return Line(xy(x, [y.low, y.high]), style)
+
+
+def level(y: float, x: Axis, style: Style = GUIDE) -> Line:
+    """A horizontal line across the plot."""
+    return Line(xy([x.low, x.high], y), style)

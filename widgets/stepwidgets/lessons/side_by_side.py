@@ -1,0 +1,58 @@
+"""The three main lessons on one clock, driven by one h."""
+
+from ..numerics.simulate import simulate
+from ..numerics.substeps import Cfl
+from ..panels import Axis, Card, Note, Picture, Timeline
+from ..systems.decay import Decay
+from ..systems.rippled_ball import RippledBall
+from ..ui.lesson import Lesson
+from ..ui.parameters import Number
+from ..wording import num
+from .drawing.ball import DURATION, jumps, scene
+from .drawing.common import PLAIN, SUBSTEPPED, frames_for, verdict_note
+from .drawing.decay import both_eulers, curves
+from .drawing.substeps import BUDGET, cost, per_frame
+
+
+class SideBySide(Lesson):
+    """The rippled ball, explicit against implicit decay, and the same ball rescued by substeps."""
+
+    title = "Three views of one step size"
+    presets = {
+        "All calm": {"h": 0.05},
+        "Overshoot": {"h": 0.34},
+        "On the edge": {"h": 0.4},
+        "Blow-up": {"h": 0.47},
+        "x too large": {"h": 0.47, "x": 3},
+    }
+
+    h = Number(0.47, "step, for all three", unit="s", low=0.02, high=1, step=0.01)
+    k = Number(5.0, "stiffness of the decay", unit="1/s", low=0.5, high=50, at_least=0)
+    x = Number(0.05, "largest move in a substep", unit="m", low=0.01, high=3)
+
+    def draw(self) -> Picture:
+        steps = frames_for(DURATION, self.h)
+        ball, decay = RippledBall(), Decay(self.k)
+        plain = simulate(ball, h=self.h, steps=steps)
+        cut = simulate(ball, h=self.h, steps=steps, substeps=Cfl(self.x, "acceleration"), budget=BUDGET)
+        decays = both_eulers(decay, self.h, steps)
+        explicit, implicit = decays.values()
+        implicit_text = (
+            f"Implicit is {implicit.verdict.kind}, off by up to {num(decay.largest_error(implicit), 2)}."
+        )
+        cards = [
+            Card(
+                [scene("A ball on a rippled surface", ball, plain, PLAIN), jumps(ball, plain, PLAIN)],
+                [verdict_note(plain)],
+            ),
+            Card(
+                [curves("Decay, y′ = −ky", decay, decays, Axis("y", -3.5, 3.5))],
+                [Note(f"{explicit.verdict.text} {implicit_text}", explicit.verdict.kind, "Explicit")],
+            ),
+            Card(
+                [scene("The same ball, with CFL substeps", ball, cut, SUBSTEPPED), per_frame(cut)],
+                [Note(f"{cut.verdict.text} {cost(cut)}", cut.verdict.kind)],
+            ),
+        ]
+        runs = {"without substeps": plain, **decays, "with substeps": cut}
+        return Picture(cards, Timeline(plain.t, DURATION), runs)

@@ -1,0 +1,26 @@
+"""Figures as plain data. The page, exported files and the tests all read this one description."""
+
+from .marks import Arrows, Discs, Dots, Line, Links, Mark, Text, box, broken, xy
+from .picture import Axis, Card, Note, Panel, Picture, Timeline, Track
+from .style import Style
+
+__all__ = [
+    "Arrows",
+    "Axis",
+    "Card",
+    "Discs",
+    "Dots",
+    "Line",
+    "Links",
+    "Mark",
+    "Note",
+    "Panel",
+    "Picture",
+    "Style",
+    "Text",
+    "Timeline",
+    "Track",
+    "box",
+    "broken",
+    "xy",
+]

@@ -1,0 +1,1 @@
+"""The Lesson widget: controls, figures and player. It knows no physics."""

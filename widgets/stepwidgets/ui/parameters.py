@@ -1,0 +1,150 @@
+"""A lesson's parameters. Each is declared once; its trait, its control and its checks follow."""
+
+import math
+import re
+import reprlib
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
+
+import traitlets
+
+from ..arguments import choice, real, whole
+
+T = TypeVar("T")
+
+
+class Parameter(traitlets.TraitType[T, Any]):
+    """A trait that changes only if its lesson can be drawn with the new value.
+
+    A `folded` control sits under "More settings". One with `only_if` shows when the named
+    parameters have the given values.
+    """
+
+    name: str
+
+    def __init__(
+        self, default: T, label: str, *, folded: bool = False, only_if: Mapping[str, Any] | None = None
+    ) -> None:
+        super().__init__(default_value=default, help=label)
+        self.label = label
+        self.folded = folded
+        self.only_if = dict(only_if or {})
+
+    def get(self, obj: Any, cls: Any = None) -> Any:
+        return obj._trial[self.name] if self.name in obj._trial else super().get(obj, cls)
+
+    def set(self, obj: Any, value: Any) -> None:
+        obj.update(**{self.name: value})
+
+    def commit(self, obj: Any, value: T) -> None:
+        """Store a value that has been drawn, and tell its observers."""
+        super().set(obj, value)
+
+    def check(self, value: Any) -> T:
+        """Return the clean form of `value`, or raise an error that names the parameter."""
+        raise NotImplementedError
+
+    def read(self, text: str) -> T:
+        """Like `check`, for what someone typed."""
+        return self.check(text)
+
+    def control(self, seen: Sequence[T]) -> dict[str, Any]:
+        """Describe the control to the page. It must be able to show every value in `seen`."""
+        return {"name": self.name, "label": self.label, "folded": self.folded, "onlyIf": self.only_if}
+
+
+class Number(Parameter[float]):
+    """A slider from `low` to `high`, in steps of `step` or else on a log scale.
+
+    The range only suggests. A value is valid if it is above zero, or `at_least` where that is given.
+    """
+
+    def __init__(
+        self,
+        default: float,
+        label: str,
+        *,
+        low: float,
+        high: float,
+        step: float | None = None,
+        unit: str = "",
+        symbol: str | None = None,
+        at_least: float | None = None,
+        at_most: float = 1e12,
+        **placement: Any,
+    ) -> None:
+        super().__init__(default, label, **placement)
+        self.low, self.high, self.step, self.unit, self.symbol = low, high, step, unit, symbol
+        self.at_least, self.at_most = at_least, at_most
+
+    def check(self, value: Any) -> float:
+        if self.at_least is None:
+            return real(self.name, value, above=0, at_most=self.at_most)
+        return real(self.name, value, at_least=self.at_least, at_most=self.at_most)
+
+    def read(self, text: str) -> float:
+        return self.check(read_number(self.name, text, self.unit))
+
+    def control(self, seen: Sequence[float]) -> dict[str, Any]:
+        return {
+            **super().control(seen),
+            "kind": "number",
+            "symbol": self.name if self.symbol is None else self.symbol,
+            "unit": self.unit,
+            "step": self.step,
+            "low": self.low,
+            "high": self.high,
+            "least": min(self.low, *seen),
+            "most": max(self.high, *seen),
+        }
+
+
+class Whole(Number):
+    """A slider for a count, which cannot go above `at_most`."""
+
+    def __init__(self, default: int, label: str, *, low: int, high: int, at_most: int, **rest: Any) -> None:
+        rest = {"step": 1, "at_least": low, **rest}
+        super().__init__(default, label, low=low, high=high, at_most=at_most, **rest)
+
+    def check(self, value: Any) -> int:
+        return whole(self.name, super().check(value))
+
+
+class Choice(Parameter[str]):
+    """One of a few options: a mapping from each value to what the page calls it."""
+
+    def __init__(self, default: str, label: str, options: Mapping[str, str], **placement: Any) -> None:
+        super().__init__(default, label, **placement)
+        self.options = dict(options)
+
+    def check(self, value: Any) -> str:
+        return choice(self.name, value, self.options)
+
+    def control(self, seen: Sequence[str]) -> dict[str, Any]:
+        return {**super().control(seen), "kind": "choice", "options": list(self.options.items())}
+
+
+def read_number(name: str, text: str, unit: str = "") -> float:
+    """Read a number as people type it: '0.5', ' 0,5 s', '5e−1' and '1/2' are all the same."""
+
+    def squeezed(words: str) -> str:
+        return "".join(unicodedata.normalize("NFKC", words).split()).replace("−", "-").replace("–", "-")
+
+    refusal = ValueError(f"{name} must be a number, such as 0.25, not {reprlib.repr(text)}.")
+    if len(text) > 100 or re.search(r"[²³¹⁰-⁹½¼¾]|\d\s+(?!\d{3}\b)\d", text.strip().removesuffix(unit)):
+        raise refusal  # squeezing would run these digits together
+    plain = squeezed(text).removeprefix(f"{name}=")
+    if re.search(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?!\d)", plain):
+        raise ValueError(
+            f"{name} = {text.strip()} could be read two ways. "
+            f"Write {plain.replace(',', '')} or {plain.replace(',', '.')}."
+        )
+    plain = plain.removesuffix(squeezed(unit)).replace(",", ".")
+    top, slash, bottom = plain.partition("/")
+    try:
+        return float(top) / float(bottom) if slash else float(top)
+    except ZeroDivisionError:
+        return math.inf
+    except ValueError:
+        raise refusal from None

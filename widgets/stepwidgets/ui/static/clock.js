@@ -1,0 +1,81 @@
+// The one clock of a lesson. It runs in the browser, and only while some view is on screen.
+
+const REST_SECONDS = 1.5; // on the last frame, before playing again
+
+/** The index of the last of the sorted `times` that is at most t; -1 if there is none. */
+export function latest(times, t) {
+  let low = -1;
+  let high = times.length;
+  while (high - low > 1) {
+    const middle = (low + high) >> 1;
+    if (times[middle] <= t) low = middle;
+    else high = middle;
+  }
+  return low;
+}
+
+export class Clock {
+  constructor(onTick) {
+    this.onTick = onTick;
+    this.t = 0;
+    this.speed = 1;
+    this.playing = false;
+    this.watched = false;
+    this.rested = 0;
+    this.request = null;
+  }
+
+  get end() {
+    return this.timeline.stops.at(-1);
+  }
+
+  /** Move to a new timeline, keeping the time where possible. */
+  load(timeline) {
+    const atEnd = this.timeline && this.t >= this.end;
+    this.timeline = timeline;
+    this.t = atEnd ? this.end : Math.min(this.t, this.end);
+    if (!this.playing) this.t = timeline.stops[latest(timeline.stops, this.t)];
+  }
+
+  seek(t, playing = false) {
+    this.t = t;
+    this.rested = 0;
+    this.playing = playing;
+    this.schedule();
+    this.onTick();
+  }
+
+  toggle() {
+    this.seek(!this.playing && this.t >= this.end ? 0 : this.t, !this.playing);
+  }
+
+  step(direction) {
+    const { stops } = this.timeline;
+    const i = latest(stops, this.t);
+    const target = direction < 0 && stops[i] < this.t ? i : i + direction;
+    this.seek(stops[Math.max(0, Math.min(stops.length - 1, target))]);
+  }
+
+  watch(watched) {
+    this.watched = watched;
+    this.schedule();
+  }
+
+  schedule(previous = null) {
+    cancelAnimationFrame(this.request);
+    if (!this.playing || !this.watched) return;
+    this.request = requestAnimationFrame((now) => {
+      this.advance(Math.min(0.1, (now - (previous ?? now)) / 1000));
+      this.schedule(now);
+    });
+  }
+
+  advance(seconds) {
+    if (this.t < this.end) {
+      this.t = Math.min(this.end, this.t + (seconds * this.speed * this.end) / this.timeline.seconds);
+      this.onTick();
+    } else if ((this.rested += seconds) > REST_SECONDS) {
+      this.t = this.rested = 0;
+    }
+  }
+}

@@ -1,0 +1,17 @@
+// Turns the state that encode.py sends back into a picture with typed arrays.
+
+export function decode({ picture, buffer }) {
+  // A copy, because the message's buffer need not be aligned.
+  const bytes = buffer.buffer.slice(buffer.byteOffset, buffer.byteOffset + buffer.byteLength);
+  const revive = (value) => {
+    if (value === null || typeof value !== "object") return value;
+    if (Array.isArray(value)) return value.map(revive);
+    if ("offset" in value && "shape" in value) {
+      const length = value.shape.reduce((a, b) => a * b, 1);
+      const array = new (value.double ? Float64Array : Float32Array)(bytes, value.offset, length);
+      return Object.assign(array, { shape: value.shape });
+    }
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, revive(item)]));
+  };
+  return revive(picture);
+}

@@ -1,0 +1,36 @@
+// Small helpers for building the page. Text always goes in as text, never as markup.
+
+/** Make an element: `element("button.sw-chip", { onclick }, "Go")`. */
+export function element(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const svg = ["svg", "path"].includes(tag);
+  const node = svg ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag);
+  node.classList.add(...classes);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else node.setAttribute(name, value);
+  }
+  node.append(...children);
+  return node;
+}
+
+/** Write only what changed, so that screen readers do not announce the same words again. */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+export function uniqueId() {
+  return `sw-${Math.random().toString(36).slice(2)}`;
+}
+
+/** Grow or shrink `list` to `length` views, each with a `node` inside `parent`. */
+export function resize(list, length, parent, make) {
+  while (list.length < length) {
+    list.push(make());
+    parent.append(list.at(-1).node);
+  }
+  for (const view of list.splice(length)) {
+    view.dispose?.();
+    view.node.remove();
+  }
+}

@@ -1,0 +1,157 @@
+// From a mark and a time to lines on the plot area, in pixels from its bottom left corner.
+
+import { latest } from "./clock.js";
+
+const BLEED = 30; // pixels drawn beyond the edge; anything farther would only slow the browser
+
+function ring(corners, turn = 0, size = 1) {
+  const angles = Array.from({ length: corners + 1 }, (_, i) => 2 * Math.PI * (turn + i / corners));
+  return angles.map((angle) => [size * Math.cos(angle), size * Math.sin(angle)]);
+}
+
+const DISC = ring(40);
+export const MARKERS = {
+  circle: ring(12),
+  square: ring(4, 1 / 8, 1.25),
+  diamond: ring(4, 0, 1.3),
+  up: ring(3, 1 / 4, 1.4),
+  down: ring(3, 3 / 4, 1.4),
+};
+
+/** The points of a mark that show at time t, as x0, y0, x1, y1, ... Mirrors Mark.at in Python. */
+export function pointsAt({ points, times, glide }, t) {
+  if (!times) return points;
+  const i = latest(times, t);
+  if (i < 0) return [];
+  const frames = points.shape.length === 3;
+  const size = frames ? 2 * points.shape[1] : 2;
+  const start = i * size;
+  if (!glide || i + 1 === times.length || t === times[i]) return points.subarray(frames ? start : 0, start + size);
+  const share = (t - times[i]) / (times[i + 1] - times[i]);
+  const now = points.slice(start, start + size).map((a, j) => a * (1 - share) + points[start + size + j] * share);
+  return frames ? now : [...points.subarray(0, start + size), ...now];
+}
+
+/** What part of the plane a panel shows at time t, in a plot area of the given size. */
+export function viewport(panel, t, width, height) {
+  let x = [panel.x.low, panel.x.high];
+  let y = [panel.y.low, panel.y.high];
+  if (panel.to_scale) {
+    const perPixel = Math.max((x[1] - x[0]) / width, (y[1] - y[0]) / height);
+    const widen = ([a, b], pixels) => [-1, 1].map((side) => (a + b + side * perPixel * pixels) / 2);
+    [x, y] = [widen(x, width), widen(y, height)];
+  }
+  if (panel.follow) {
+    const [dx, dy] = pointsAt({ points: panel.follow.shifts, times: panel.follow.times, glide: true }, t).slice(-2);
+    [x, y] = [x.map((a) => a + dx), y.map((a) => a + dy)];
+  }
+  const scale = ([low, high], log, pixels) =>
+    log
+      ? (value) => (Math.log(Math.max(value, 1e-300) / low) / Math.log(high / low)) * pixels
+      : (value) => ((value - low) / (high - low)) * pixels;
+  return { x, y, width, height, px: scale(x, panel.x.log, width), py: scale(y, panel.y.log, height) };
+}
+
+/** Lines in pixels, with NaN where the pen lifts. */
+class Pen {
+  constructor({ width, height }) {
+    this.limits = [width + BLEED, height + BLEED];
+    this.x = [];
+    this.y = [];
+  }
+
+  to(x, y) {
+    this.x.push(Math.max(-BLEED, Math.min(this.limits[0], x)));
+    this.y.push(Math.max(-BLEED, Math.min(this.limits[1], y)));
+  }
+
+  lift() {
+    if (this.x.length && !Number.isNaN(this.x.at(-1))) this.to(NaN, NaN);
+  }
+
+  /** Add a point wherever a to b crosses an edge, so that clamping keeps the visible part true. */
+  segment(a, b) {
+    const crossings = [];
+    for (const axis of [0, 1]) {
+      for (const edge of [-BLEED, this.limits[axis]]) {
+        if (a[axis] < edge === b[axis] < edge) continue;
+        const share = (edge - a[axis]) / (b[axis] - a[axis]);
+        const other = a[1 - axis] + share * (b[1 - axis] - a[1 - axis]);
+        const order = share + 1e-12 * Math.sign(edge * (b[axis] - a[axis])); // breaks ties from rounding
+        crossings.push(axis ? [order, other, edge] : [order, edge, other]);
+      }
+    }
+    for (const [, x, y] of crossings.sort((p, q) => p[0] - q[0])) this.to(x, y);
+    this.to(...b);
+  }
+
+  line(points) {
+    let previous = null;
+    for (const [i, point] of points.entries()) {
+      if (Number.isNaN(point[0] + point[1])) {
+        this.lift();
+        previous = null;
+        continue;
+      }
+      const close = previous && Math.abs(point[0] - previous[0]) + Math.abs(point[1] - previous[1]) < 1;
+      if (close && i + 1 < points.length) continue;
+      if (previous) this.segment(previous, point);
+      else this.to(...point);
+      previous = point;
+    }
+    this.lift();
+  }
+
+  /** Draw `shape` at each visible point, skipping any that would hide under the one before. */
+  stamp(points, shape, radius, spacing) {
+    let last = [Infinity, Infinity];
+    for (const [x, y] of points) {
+      const visible = x > -radius && x < this.limits[0] + radius && y > -radius && y < this.limits[1] + radius;
+      if (!visible || Math.hypot(x - last[0], y - last[1]) < spacing) continue;
+      for (const [dx, dy] of shape) this.to(x + radius * dx, y + radius * dy);
+      this.lift();
+      last = [x, y];
+    }
+  }
+
+  arrow(a, b, size) {
+    const length = Math.hypot(b[0] - a[0], b[1] - a[1]);
+    if (!(length > 1)) return;
+    const [ux, uy] = [0, 1].map((axis) => ((b[axis] - a[axis]) / length) * Math.min(size, length / 2));
+    this.line([a, b]);
+    this.line([[b[0] - ux - uy / 2, b[1] - uy + ux / 2], b, [b[0] - ux + uy / 2, b[1] - uy - ux / 2]]);
+  }
+}
+
+export function pixels(values, view, shift = 0) {
+  const points = [];
+  for (let i = 0; i < values.length; i += 2) points.push([view.px(values[i] + shift), view.py(values[i + 1])]);
+  return points;
+}
+
+/** One period repeated across the view, and closed below it so that it can be filled. */
+function tiled(values, view, period) {
+  const points = [];
+  for (let i = Math.floor(view.x[0] / period) - 1; i * period < view.x[1] + period && points.length < 1e4; i++) {
+    points.push(...pixels(values, view, i * period));
+  }
+  return [[points[0][0], -1e4], ...points, [points.at(-1)[0], -1e4]];
+}
+
+/** The lines that draw `mark` at time t. `zoom` enlarges what is measured in pixels. */
+export function outline(mark, t, view, zoom) {
+  const pen = new Pen(view);
+  const values = pointsAt(mark, t);
+  const points = mark.period ? tiled(values, view, mark.period) : pixels(values, view);
+  if (mark.kind === "Line") pen.line(points);
+  if (mark.kind === "Dots") pen.stamp(points, MARKERS[mark.style.marker], mark.size * zoom, mark.size * zoom);
+  if (mark.kind === "Discs") pen.stamp(points, DISC, (mark.radius * view.width) / (view.x[1] - view.x[0]), 0);
+  if (mark.kind === "Arrows") {
+    for (let i = 0; i < points.length; i += 2) pen.arrow(points[i], points[i + 1], 9 * zoom);
+  }
+  if (mark.kind === "Links" && points.length) {
+    for (let i = 0; i < mark.pairs.length; i += 2) pen.line([points[mark.pairs[i]], points[mark.pairs[i + 1]]]);
+  }
+  // No lift at the very end: bqplot puts a hidden label at the last point, and NaN there is an error.
+  return { x: pen.x.slice(0, -1), y: pen.y.slice(0, -1) };
+}

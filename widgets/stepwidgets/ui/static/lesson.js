@@ -1,0 +1,67 @@
+// The anywidget entry point, and the state that all views of one lesson share.
+
+import { Clock } from "./clock.js";
+import { decode } from "./decode.js";
+import { Kernel } from "./kernel.js";
+import { View } from "./view.js";
+
+class Lesson {
+  constructor(model) {
+    this.model = model;
+    this.views = [];
+    this.clock = new Clock(() => this.draw());
+    this.kernel = new Kernel(model, () => this.views.forEach((view) => view.showControls()));
+    this.showing = Promise.resolve();
+    this.load();
+    const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    this.clock.seek(still ? this.clock.end : 0, !still);
+    model.on("change:_state", () => this.load());
+  }
+
+  load() {
+    this.state = this.model.get("_state");
+    this.picture = decode(this.state);
+    this.clock.load(this.picture.timeline);
+    this.kernel.error = "";
+    this.show();
+  }
+
+  /** Showing waits for bqplot's models, so pictures take turns and a slow one cannot land last. */
+  show() {
+    this.showing = this.showing
+      .then(() => Promise.all(this.views.map((view) => view.showPicture())))
+      .then(() => this.draw())
+      .catch(console.error);
+  }
+
+  draw() {
+    const lead = this.views.find((view) => view.visible) ?? this.views[0];
+    for (const view of this.views) view.draw(lead);
+  }
+
+  viewsChanged() {
+    this.clock.watch(this.views.some((view) => view.visible));
+    this.draw();
+  }
+
+  render(el) {
+    const view = new View(this);
+    this.views.push(view);
+    el.append(view.node);
+    this.show();
+    return () => {
+      this.views = this.views.filter((other) => other !== view);
+      view.dispose();
+      this.viewsChanged();
+    };
+  }
+}
+
+export default () => {
+  let model, lesson;
+  return {
+    // anywidget allows initialize two seconds, so the work waits for the first view.
+    initialize: (context) => void (model = context.model),
+    render: ({ el }) => (lesson ??= new Lesson(model)).render(el),
+  };
+};

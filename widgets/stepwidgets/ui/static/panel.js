@@ -1,0 +1,97 @@
+// One figure on the page: its title, legend, drawing and text labels.
+
+import { element, resize, setText } from "./dom.js";
+import { MARKERS, pixels, pointsAt, viewport } from "./geometry.js";
+import { margins, Plot } from "./plot.js";
+
+const DASHES = { solid: "none", dashed: "7 5", dotted: "1 5", dash_dotted: "9 4 1 4" };
+
+/** A legend entry's picture: every mark with that label, drawn over each other. */
+function swatch(marks) {
+  const paths = marks.map(({ kind, style }) => {
+    const marker = `M${MARKERS[style.marker].map(([x, y]) => `${13 + 4 * x} ${6 - 4 * y}`).join("L")}Z`;
+    const shapes = { Dots: marker, Discs: marker, Arrows: "M2 6H24M19 2L24 6L19 10" };
+    const colour = `var(--sw-${style.colour})`;
+    return element("path", {
+      d: shapes[kind] ?? (style.fill ? "M3 1H23V11H3Z" : "M1 6H25"),
+      style: `stroke:${colour};fill:${colour}`,
+      opacity: Math.max(style.opacity, 0.6),
+      "fill-opacity": style.fill,
+      "stroke-width": Math.min(style.width, 3),
+      "stroke-dasharray": DASHES[style.dash],
+    });
+  });
+  return element("svg", { viewBox: "0 0 26 12", "aria-hidden": true }, ...paths);
+}
+
+export class PanelView {
+  constructor(manager, onResize) {
+    this.title = element("span.sw-title");
+    this.legend = element("span.sw-legend");
+    this.overlay = element("div.sw-labels", { "aria-hidden": true });
+    this.area = element("div.sw-area", { role: "img" }, this.overlay);
+    this.node = element("figure.sw-panel", {}, element("figcaption", {}, this.title, this.legend), this.area);
+    this.labels = [];
+    this.plot = new Plot(manager, this.area);
+    this.observer = new ResizeObserver(() => {
+      this.measure();
+      onResize();
+    });
+    this.observer.observe(this.area);
+  }
+
+  dispose() {
+    this.observer.disconnect();
+    this.plot.dispose();
+  }
+
+  async show(panel, figure) {
+    await this.plot.load(figure);
+    this.panel = panel;
+    this.area.ariaLabel = `${panel.title}. ${panel.description}`;
+    setText(this.title, panel.title);
+    const names = [...new Set(panel.marks.map((mark) => mark.label).filter(Boolean))];
+    const entry = (name) => element("span", {}, swatch(panel.marks.filter((mark) => mark.label === name)), name);
+    this.legend.replaceChildren(...names.map(entry));
+    this.measure();
+  }
+
+  measure() {
+    if (!this.panel) return;
+    const style = getComputedStyle(this.area);
+    const fontSize = parseFloat(style.fontSize);
+    const margin = margins(this.panel, fontSize);
+    const width = this.area.clientWidth - margin.left - margin.right;
+    const height = this.area.clientHeight - margin.top - margin.bottom;
+    const zoom = Number(style.getPropertyValue("--sw-zoom"));
+    this.size = width > 0 && height > 0 ? { width, height, margin, fontSize, zoom } : null;
+    this.overlay.style.inset = ["top", "right", "bottom", "left"].map((side) => `${margin[side]}px`).join(" ");
+    this.plot.forget();
+  }
+
+  /** All views of a lesson share their bqplot marks, so one of them, `lead`, draws for all. */
+  draw(t, lead) {
+    if (!this.size || !lead?.size) return;
+    const view = viewport(this.panel, t, lead.size.width, lead.size.height);
+    if (lead === this) this.plot.draw(this.panel, t, view, this.size);
+    else this.plot.forget();
+    this.plot.mount();
+    this.drawLabels(t, view);
+  }
+
+  drawLabels(t, view) {
+    const shown = this.panel.marks
+      .filter((mark) => mark.kind === "Text")
+      .flatMap((mark) => pixels(pointsAt(mark, t), view).map(([x, y], i) => ({ mark, x, y, text: mark.texts[i] })))
+      .filter(({ x, y }) => x >= -1 && x <= view.width + 1 && y >= -1 && y <= view.height + 1);
+    resize(this.labels, shown.length, this.overlay, () => ({ node: element("span") }));
+    shown.forEach(({ mark, x, y, text }, i) => {
+      const { node } = this.labels[i];
+      setText(node, text);
+      if (node.className !== `sw-${mark.side}`) node.className = `sw-${mark.side}`;
+      node.style.color = `var(--sw-${mark.style.colour})`;
+      node.style.left = `${(100 * x) / view.width}%`;
+      node.style.top = `${100 - (100 * y) / view.height}%`;
+    });
+  }
+}

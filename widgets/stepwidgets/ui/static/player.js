@@ -1,0 +1,71 @@
+// The player's buttons: restart, step, play, scrub and speed.
+
+import { latest } from "./clock.js";
+import { element, setText } from "./dom.js";
+
+const ICONS = {
+  Restart: "M3 3h2v10H3zM13 3v10L6 8z",
+  "Step back": "M11 3l-5 5 5 5-1.4 1.4L3.2 8l6.4-6.4z",
+  Play: "M4 2l10 6-10 6z",
+  Pause: "M3.5 2.5h3v11h-3zM9.5 2.5h3v11h-3z",
+  "Step forward": "M5 3l5 5-5 5 1.4 1.4L12.8 8 6.4 1.6z",
+};
+const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4];
+const SCRUB_STEPS = 500;
+
+function nameButton(button, name) {
+  if (button.title === name) return button;
+  button.title = button.ariaLabel = name;
+  const icon = element("path", { d: ICONS[name] });
+  button.replaceChildren(element("svg", { viewBox: "0 0 16 16", "aria-hidden": true }, icon));
+  return button;
+}
+
+export class Player {
+  constructor(clock) {
+    this.clock = clock;
+    const button = (name, onclick) => nameButton(element("button.sw-icon", { type: "button", onclick }), name);
+    this.play = button("Play", () => clock.toggle());
+    this.play.classList.add("sw-play");
+    this.scrub = element("input.sw-scrub", {
+      type: "range",
+      max: SCRUB_STEPS,
+      "aria-label": "Time",
+      oninput: () => clock.seek((this.scrub.value / SCRUB_STEPS) * clock.end),
+    });
+    this.time = element("span.sw-time");
+    this.speed = element(
+      "select.sw-speed",
+      { "aria-label": "Playback speed", onchange: () => (clock.speed = Number(this.speed.value)) },
+      ...SPEEDS.map((speed) => element("option", { value: speed }, `${speed}×`)),
+    );
+    this.caption = element("p.sw-caption", { "aria-live": "polite" });
+    this.node = element(
+      "div.sw-player",
+      { role: "group", "aria-label": "Player" },
+      button("Restart", () => clock.seek(0, clock.playing)),
+      button("Step back", () => clock.step(-1)),
+      this.play,
+      button("Step forward", () => clock.step(1)),
+      this.scrub,
+      this.time,
+      this.speed,
+    );
+  }
+
+  draw() {
+    const { t, end, playing, speed, timeline } = this.clock;
+    nameButton(this.play, playing ? "Pause" : "Play");
+    const digits = timeline.unit ? Math.max(0, Math.min(8, 2 - Math.floor(Math.log10(end) - 1e-9))) : 0;
+    const time = `${timeline.symbol} = ${timeline.unit ? t.toFixed(digits) : Math.floor(t)} ${timeline.unit}`;
+    setText(this.time, time);
+    this.scrub.value = (t / end) * SCRUB_STEPS;
+    if (!playing) this.scrub.ariaValueText = time;
+    if (Number(this.speed.value) !== speed && document.activeElement !== this.speed) this.speed.value = speed;
+
+    const { captions, stops } = timeline;
+    this.caption.hidden = !captions.length;
+    const hint = "Pause and step forward to follow what happens inside the steps.";
+    setText(this.caption, playing ? hint : (captions[latest(stops, t) % captions.length] ?? ""));
+  }
+}

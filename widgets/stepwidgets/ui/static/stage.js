@@ -1,0 +1,71 @@
+// The row of cards: figures, with verdicts under them.
+
+import { element, resize, setText } from "./dom.js";
+import { PanelView } from "./panel.js";
+
+// A verdict's kind shows as a sign as well as a colour.
+const SIGNS = { stable: "✓", oscillating: "≈", marginal: "=", unstable: "✕", tunnelled: "✕", undecided: "?" };
+
+class NoteView {
+  constructor() {
+    this.subject = element("strong");
+    this.text = element("span");
+    this.node = element("p.sw-note", { role: "status" }, this.subject, this.text);
+  }
+
+  show({ text, kind, subject }) {
+    this.node.dataset.kind = kind;
+    this.node.dataset.sign = SIGNS[kind] ?? "";
+    setText(this.subject, subject && `${subject}. `);
+    setText(this.text, text);
+  }
+}
+
+class CardView {
+  constructor(makePanel) {
+    this.makePanel = makePanel;
+    this.panels = [];
+    this.notes = [];
+    this.figures = element("div.sw-figures");
+    this.footer = element("div.sw-notes");
+    this.node = element("div.sw-card", {}, this.figures, this.footer);
+  }
+
+  dispose() {
+    for (const panel of this.panels) panel.dispose();
+  }
+
+  show({ panels, notes, width }) {
+    this.node.style.flexGrow = width;
+    resize(this.panels, panels.length, this.figures, this.makePanel);
+    resize(this.notes, notes.length, this.footer, () => new NoteView());
+    const total = panels.reduce((sum, panel) => sum + panel.height, 0);
+    panels.forEach((panel, i) => this.panels[i].node.style.setProperty("--sw-share", panel.height / total));
+    notes.forEach((note, i) => this.notes[i].show(note));
+  }
+}
+
+export class Stage {
+  constructor(manager, onResize) {
+    this.makePanel = () => new PanelView(manager, onResize);
+    this.cards = [];
+    this.panels = [];
+    this.node = element("div.sw-stage");
+  }
+
+  dispose() {
+    for (const card of this.cards) card.dispose();
+  }
+
+  async show({ cards }, figures) {
+    resize(this.cards, cards.length, this.node, () => new CardView(this.makePanel));
+    cards.forEach((card, i) => this.cards[i].show(card));
+    this.panels = this.cards.flatMap((card) => card.panels);
+    const panels = cards.flatMap((card) => card.panels);
+    await Promise.all(this.panels.map((view, i) => view.show(panels[i], figures[i])));
+  }
+
+  draw(t, lead) {
+    this.panels.forEach((panel, i) => panel.draw(t, lead.panels[i]));
+  }
+}

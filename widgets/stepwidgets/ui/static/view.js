@@ -1,0 +1,72 @@
+// One appearance of a lesson on the page. A lesson displayed twice has two.
+
+import { Controls } from "./controls.js";
+import { element, setText } from "./dom.js";
+import { Player } from "./player.js";
+import { Stage } from "./stage.js";
+
+function fold(title, content) {
+  return element("details.sw-fold", {}, element("summary", {}, title), content);
+}
+
+export class View {
+  constructor(lesson) {
+    const { model, clock, kernel } = lesson;
+    const about = model.get("_about");
+    this.lesson = lesson;
+    this.visible = false;
+    this.controls = new Controls(lesson.state.controls, about.presets, kernel, (values) => {
+      kernel.set(values);
+      if (clock.playing) clock.seek(0, true);
+    });
+    this.player = new Player(clock);
+    this.stage = new Stage(model.widget_manager, () => lesson.draw());
+    this.error = element("p.sw-error", { role: "alert" });
+    this.progress = element("p.sw-progress", { "aria-live": "polite" });
+
+    const folds = element("div.sw-folds");
+    if (this.controls.folded.children.length) folds.append(fold("More settings", this.controls.folded));
+    if (about.code) folds.append(fold("The code that runs", element("pre", { tabindex: 0 }, about.code)));
+    this.node = element(
+      "div.sw",
+      // JupyterLab would otherwise take keys meant for the controls as its own shortcuts.
+      { role: "group", "aria-label": about.title, "data-lm-suppress-shortcuts": true },
+      this.controls.main,
+      this.error,
+      element("div.sw-bar", {}, this.controls.presets, this.player.node),
+      this.player.caption,
+      this.stage.node,
+      folds,
+    );
+    this.stage.node.append(this.progress);
+
+    this.observer = new IntersectionObserver((entries) => {
+      this.visible = entries.at(-1).isIntersecting;
+      lesson.viewsChanged();
+    });
+    this.observer.observe(this.node);
+  }
+
+  dispose() {
+    this.observer.disconnect();
+    this.stage.dispose();
+  }
+
+  showControls() {
+    const { state, kernel } = this.lesson;
+    this.controls.show(state.controls, { ...state.values, ...kernel.unconfirmed });
+    this.node.dataset.waiting = Boolean(kernel.sent);
+    setText(this.error, kernel.error);
+    setText(this.progress, kernel.progress);
+  }
+
+  async showPicture() {
+    this.showControls();
+    await this.stage.show(this.lesson.picture, this.lesson.state.figures);
+  }
+
+  draw(lead) {
+    this.player.draw();
+    this.stage.draw(this.lesson.clock.t, lead.stage);
+  }
+}
