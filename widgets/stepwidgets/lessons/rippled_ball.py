@@ -95,7 +95,9 @@ def _phases(ball: RippledBall, run: Run) -> tuple[Vector, Vector, list[Mark]]:
     marks: list[Mark] = []
 
     def arrow(phases: list[int], start: Vector, end: Vector, colour: str, name: str, side: str) -> None:
-        tip = np.where(np.abs(end - start) > 0.03, end, np.nan)  # too short to see: no label either
+        length = np.abs(end - start)
+        # A very long arrow's label stays near the ball, and one too short to see has none.
+        tip = np.where(length > 0.03, start + (end - start) * np.minimum(1, 0.42 / length), np.nan)
         marks.append(Arrows(during(phases, start, end), Style(colour, width=2.5), times=stops))
         marks.append(Text(during(phases, tip), Style(colour), times=stops, texts=[name], side=side))  # type: ignore[arg-type]
 
@@ -112,7 +114,7 @@ def _phases(ball: RippledBall, run: Run) -> tuple[Vector, Vector, list[Mark]]:
     marks.append(
         Text(during([2], corrected), Style("green"), times=stops, texts=["correction"], side="right")
     )
-    # One length for every speed would mislead, and true lengths would leave the view.
+    # One scale for the whole run, chosen so that the first few arrows fit the view.
     arrow(
         [3],
         after,

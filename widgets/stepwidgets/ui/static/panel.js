@@ -89,8 +89,12 @@ export class PanelView {
       const { node } = this.labels[i];
       setText(node, text);
       if (node.className !== `sw-${mark.side}`) node.className = `sw-${mark.side}`;
+      // Slide a label back inside the figure, by an estimate of its width that needs no layout.
+      const width = (0.56 * text.length + 1) * this.size.fontSize;
+      const start = x - width * ({ left: 1, right: 0 }[mark.side] ?? 0.5);
+      const slide = Math.max(-start, Math.min(0, view.width - start - width));
       node.style.color = `var(--sw-${mark.style.colour})`;
-      node.style.left = `${(100 * x) / view.width}%`;
+      node.style.left = `${(100 * (x + slide)) / view.width}%`;
       node.style.top = `${100 - (100 * y) / view.height}%`;
     });
   }
