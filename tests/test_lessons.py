@@ -40,7 +40,7 @@ def test_every_preset_and_control_end_can_be_drawn(lesson):
         assert_drawable(lesson)
     for name, parameter in lesson.parameters().items():
         lesson.update(**{key: other.default_value for key, other in lesson.parameters().items()})
-        lesson.update(**parameter.only_if)
+        lesson.update(**{key: values[0] for key, values in parameter.only_if.items()})
         values = []
         if isinstance(parameter, Number):
             values = [parameter.low, parameter.high] + [0] * (parameter.at_least == 0)
@@ -55,7 +55,7 @@ def test_extreme_values_are_drawn_or_refused_by_name(lesson):
     for name, parameter in lesson.parameters().items():
         for value in (1e-300, 1e-9, 1e9) if isinstance(parameter, Number) else ():
             lesson.update(**{key: other.default_value for key, other in lesson.parameters().items()})
-            lesson.update(**parameter.only_if)
+            lesson.update(**{key: values[0] for key, values in parameter.only_if.items()})
             try:
                 setattr(lesson, name, value)
             except ValueError as error:
@@ -134,6 +134,34 @@ def test_dragging_h_alone_passes_through_every_regime():
         ("cfl", "Passes through", "with substeps", "tunnelled"),
         ("cfl", "Speed rule fails", "with substeps", "unstable"),
         ("cfl", "Acceleration rule rescues", "with substeps", "stable"),
+        ("particle_on_line", "Too soft", "explicit", "stable"),
+        ("particle_on_line", "Zigzag", "explicit", "oscillating"),
+        ("particle_on_line", "Explodes", "explicit", "unstable"),
+        ("particle_on_line", "Grinds to a halt", "implicit", "stable"),
+        ("stiff_spring", "All soft", "explicit Euler", "unstable"),
+        ("stiff_spring", "One stiff spring", "symplectic Euler", "stable"),
+        ("stiff_spring", "Past symplectic's limit", "symplectic Euler", "unstable"),
+        ("stiff_spring", "Past symplectic's limit", "RK4", "stable"),
+        ("stiff_spring", "Only implicit is left", "RK4", "unstable"),
+        ("stiff_spring", "Only implicit is left", "implicit Euler", "damped"),
+        ("stiff_spring", "Equal work", "RK4", "unstable"),
+        ("stiff_spring", "Equal work", "symplectic Euler", "stable"),
+        ("implicit_cloth", "Soft", "symplectic Euler", "stable"),
+        ("implicit_cloth", "Soft", "explicit Euler", "unstable"),
+        ("implicit_cloth", "Stiff", "symplectic Euler", "unstable"),
+        ("implicit_cloth", "Stiff, small step", "symplectic Euler", "stable"),
+        ("implicit_cloth", "Very stiff, large step", "linearized implicit Euler", "damped"),
+        ("accuracy", "Ringing", "trapezoid", "ringing"),
+        ("accuracy", "One linearization fails", "linearized implicit Euler", "unstable"),
+        ("accuracy", "One linearization fails", "implicit Euler", "stable"),
+        ("courant", "Smeared", "upwind", "damped"),
+        ("courant", "Smeared", "centred", "unstable"),
+        ("courant", "Past the limit", "Lax-Wendroff", "unstable"),
+        ("courant", "Speed of sound", "fastest-particle rule", "unstable"),
+        ("courant", "Speed of sound", "speed-of-sound rule", "stable"),
+        ("own_equation", "Curtiss-Hirschfelder", "explicit Euler", "ringing"),
+        ("own_equation", "Robertson", "explicit Euler", "unstable"),
+        ("own_equation", "Pendulum", "implicit Euler", "damped"),
         ("side_by_side", "x too large", "with substeps", "unstable"),
     ],
 )
@@ -152,3 +180,26 @@ def test_stepping_shows_the_ball_inside_the_ground_and_then_corrected():
     slide = 0.5**2 * 9.81 * (np.sin(slope) - 0.03 * np.cos(slope))
     assert euler - start == pytest.approx([slide * np.cos(slope), -slide * np.sin(slope)])
     assert corrected[1] == pytest.approx(0.08 * np.cos(2 * np.pi * corrected[0]))
+
+
+def test_own_equation_takes_python_functions():
+    lesson = sw.OwnEquationLesson(
+        f=lambda t, y: -3 * y, y0=[2], h=0.1, step=lambda f, t, y, h: y + h * f(t, y)
+    )
+    assert lesson.runs["your method"].y[:, 0] == pytest.approx(2 * 0.7 ** np.arange(16))
+    assert "predicted 0.667" in lesson.picture.notes[-1].text
+    assert_drawable(lesson)
+
+
+@pytest.mark.parametrize(
+    "equation", ["y' = 0", "y' = y^2 + 1", "y' = 1/y", "y' = sqrt(y - 1)", "y' = -sign(y - 0.5)"]
+)
+def test_awkward_equations_still_draw(equation):
+    assert_drawable(sw.OwnEquationLesson(equation=equation, y0=0, t_end=3, methods="rk4, implicit_euler"))
+
+
+def test_step_control_alone_does_not_cure_stiffness():
+    soft, stiff = (sw.AccuracyLesson(scene="adaptive", k=k).runs for k in (100, 1000))
+    assert stiff["RK45"].evaluations > 7 * soft["RK45"].evaluations
+    assert stiff["Radau"].evaluations < 2 * soft["Radau"].evaluations
+    assert 1000 * np.median(np.diff(stiff["RK45"].t)) == pytest.approx(3.3, rel=0.1)

@@ -18,7 +18,7 @@ def test_the_wheel_serves_the_app_from_anywhere(tmp_path):
         sys.executable, "-m", "build", "--no-isolation", "--outdir", "dist", harness.ROOT
     )  # by way of the sdist
     venv.create(tmp_path / "env")
-    python = next(tmp_path.glob("env/*/python*"))
+    python = tmp_path / ("env/Scripts/python.exe" if sys.platform == "win32" else "env/bin/python")
     run(sys.executable, "-m", "pip", "--python", python, "install", "--no-deps", *tmp_path.glob("dist/*.whl"))
     # Borrow the dependencies. A path in a .pth file does not bring along the editable install.
     packages = next(tmp_path.glob("env/**/site-packages"))

@@ -24,6 +24,8 @@ def test_the_dashboard_fits_a_projector_and_stacks_on_a_phone(app, visit):
     cards = boxes(tab, ".sw-card")
     assert len({card["x"] for card in cards}) == 1 and all(card["x"] + card["width"] <= 360 for card in cards)
     assert tab.page.evaluate("document.documentElement.scrollWidth") <= 360
+    tab.page.mouse.wheel(0, 50_000)
+    expect(tab.page.get_by_role("link").last).to_be_in_viewport()
 
 
 def test_one_h_drives_all_three_and_a_blow_up_is_recovered_from(app, visit):
@@ -140,3 +142,27 @@ def test_a_kernel_is_preheated_and_abandoned_ones_are_culled(visit):
         expect(tab.verdict()).to_contain_text("Settles")
         tab.page.goto("about:blank")
         harness.wait_until(lambda: preheated not in app.kernels())
+
+
+def test_dragging_the_particle_sets_its_start(app, visit):
+    tab = visit(f"{app.url}/voila/render/04_particle_on_line.ipynb")
+    (area,) = boxes(tab, ".sw-labels:has(.sw-handle)")
+    tab.page.locator(".sw-handle").hover()
+    tab.page.mouse.down()
+    tab.page.mouse.move(area["x"] + area["width"] / 2, area["y"] + area["height"] * 0.75, steps=5)
+    tab.page.mouse.up()
+    tab.settle()
+    tab.page.get_by_text("More settings").click()
+    assert float(tab.box("start, along,").input_value()) == pytest.approx(0.7, abs=0.01)
+    assert float(tab.box("start, across,").input_value()) == pytest.approx(-0.08, abs=0.003)
+
+
+def test_a_refused_equation_stays_in_its_box(app, visit):
+    tab = visit(f"{app.url}/voila/render/09_own_equation.ipynb")
+    text = "x′ = v\nv′ = −400x"
+    tab.box("Equations,").fill(text)
+    tab.button("Apply").click()
+    expect(tab.page.locator(".sw-error")).to_contain_text("y0 has 1 number, but needs 2")
+    expect(tab.box("Equations,")).to_have_value(text)
+    tab.type("Start", "1 0")
+    expect(tab.verdict()).to_contain_text("λ = ±20i")

@@ -90,3 +90,13 @@ def test_the_binder_link_works_under_a_prefix(visit):
         tab.button("Exploding").click()
         expect(tab.verdict()).to_contain_text("Explodes")
         tab.page.goto("about:blank")
+
+
+def test_an_equation_can_be_typed_in_lab(lab, visit):
+    tab = visit(f"{lab.url}/lab/workspaces/typing/tree/09_own_equation.ipynb", wait=False, height=1600)
+    run_all(tab)
+    tab.box("Equations,").click()
+    tab.page.keyboard.press("Control+a")
+    tab.page.keyboard.type("a = 4\ndd/dt = -a d + 1")  # a and dd are JupyterLab's own shortcuts
+    tab.button("Apply").click()
+    expect(tab.verdict()).to_contain_text("predicted 0.5")

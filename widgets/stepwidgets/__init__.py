@@ -7,24 +7,39 @@ from typing import Any
 
 from . import lessons as _lessons
 from .arguments import suggestion
+from .numerics.analysis import measured_order, stability_limit
 from .numerics.run import Run
 from .numerics.simulate import simulate
 from .numerics.substeps import Cfl
 from .systems.decay import Decay
 from .systems.head_on import HeadOn
+from .systems.mechanical import Mechanical
+from .systems.ode import Ode
+from .systems.particle_on_line import ParticleOnLine
 from .systems.rippled_ball import RippledBall
 
 __all__ = [
+    "AccuracyLesson",
     "Cfl",
     "CflLesson",
+    "CourantLesson",
     "Decay",
     "DecayLesson",
     "HeadOn",
+    "ImplicitClothLesson",
+    "Mechanical",
+    "Ode",
+    "OwnEquationLesson",
+    "ParticleOnLine",
+    "ParticleOnLineLesson",
     "RippledBall",
     "RippledBallLesson",
     "Run",
     "SideBySide",
+    "StiffSpringLesson",
+    "measured_order",
     "simulate",
+    "stability_limit",
 ]
 
 

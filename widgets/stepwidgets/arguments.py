@@ -91,3 +91,18 @@ def suggests_keywords(function: Callable[P, T]) -> Callable[P, T]:
         return function(*args, **kwargs)
 
     return checked
+
+
+def vector(name: str, value: Any, length: int | None = None) -> np.ndarray:
+    """Return `value` as a new array of finite floats, with at least one axis and one number."""
+    try:
+        array = np.array(value, ndmin=1)
+    except ValueError:
+        array = np.array([None])
+    if array.dtype.kind not in "iuf":
+        raise TypeError(f"{name} must be real numbers, not {reprlib.repr(value)}.")
+    if length is not None and array.shape != (length,):
+        raise ValueError(f"{name} must be {length} numbers, not {reprlib.repr(value)}.")
+    if not array.size or not np.isfinite(array).all():
+        raise ValueError(f"{name} must be one or more finite numbers, not {reprlib.repr(value)}.")
+    return array.astype(float)

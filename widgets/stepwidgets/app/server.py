@@ -38,11 +38,6 @@ class Page(TornadoVoilaHandler):
         self.set_header("Content-Type", "text/plain; charset=utf-8")
         self.finish(f"{status_code} {responses.get(status_code, '')}. The lessons are at {self.base_url}")
 
-    async def get(self, path: str | None = None) -> None:
-        # Reading the token sets its cookie. Without it the page may not stop its kernel on leaving.
-        self.xsrf_token  # noqa: B018
-        await super().get(path)
-
 
 class App(Voila):
     """Voila on sockets that are already bound, with the dashboard at /."""

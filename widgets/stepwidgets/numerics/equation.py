@@ -1,5 +1,6 @@
 """The right-hand side f(t, y) as a method sees it."""
 
+import math
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -7,9 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 Vector: TypeAlias = NDArray[Any]
-Matrix: TypeAlias = Any  # a dense array or a SciPy sparse matrix
+Matrix: TypeAlias = Any  # a dense array, a SciPy sparse matrix, or anything with `solver(h)`
 Derivative: TypeAlias = Callable[[float, Vector], Vector]
 Jacobian: TypeAlias = Callable[[float, Vector], Matrix]
+
+
+class UserCodeError(ValueError):
+    """A user's function raised, or returned something unusable."""
 
 
 class Equation:
@@ -18,6 +23,7 @@ class Equation:
     def __init__(self, f: Derivative, jacobian: Jacobian | None = None) -> None:
         self._f = f
         self._jacobian = jacobian
+        self.has_jacobian = jacobian is not None
         self.evaluations = 0
 
     def __call__(self, t: float, y: Vector) -> Vector:
@@ -30,12 +36,23 @@ class Equation:
             self.evaluations += 1
             return self._jacobian(t, y)
         # Each component is nudged in proportion to its own size, or a little if it is near zero.
-        size = np.maximum(np.abs(y), 1e-3 * (np.abs(y).max() or 1.0))
-        nudges = np.maximum(1e-6 * size, 1e-150)
+        size = np.maximum(np.abs(y), 1e-3 * np.abs(y).max()) if y.any() else np.ones(len(y))
         columns = []
-        for i, nudge in enumerate(nudges):
+        for i, nudge in enumerate(np.maximum(6e-6 * size, 1e-150)):
             ahead, behind = y.copy(), y.copy()
             ahead[i] += nudge
             behind[i] -= nudge
-            columns.append((self(t, ahead) - self(t, behind)) / (ahead[i] - behind[i]))
+            high, low = self.tried(t, ahead), self.tried(t, behind)
+            if not math.isfinite(high.sum()):  # at the edge of f's domain, as sqrt is at 0
+                ahead, high = y, self(t, y)
+            elif not math.isfinite(low.sum()):
+                behind, low = y, self(t, y)
+            columns.append((high - low) / (ahead[i] - behind[i]))
         return np.array(columns).T
+
+    def tried(self, t: float, y: Vector) -> Vector:
+        """f at a point that the run need never visit: NaN if the user's function objects to it."""
+        try:
+            return self(t, y)
+        except (UserCodeError, OverflowError):
+            return np.full(len(y), np.nan)

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
+import numpy as np
+
 from .equation import Equation, Vector
-from .newton import solve_implicit
+from .newton import linear_solver, solve_implicit
 
 Step: TypeAlias = Callable[[Equation, float, Vector, float], Vector]
 
@@ -20,15 +22,84 @@ def implicit_euler(f: Equation, t: float, y: Vector, h: float) -> Vector:
     return solve_implicit(f, t + h, known=y, h=h, guess=y)
 
 
+def linearized_implicit_euler(f: Equation, t: float, y: Vector, h: float) -> Vector:
+    """Implicit Euler with f taken for a straight line: one solve of (I - hJ) dy = h f."""
+    solve = linear_solver(f.jacobian(t + h, y), h)
+    return y + solve(h * f(t + h, y))
+
+
+def trapezoid(f: Equation, t: float, y: Vector, h: float) -> Vector:
+    """Follow the mean of the slopes at the start and at the end."""
+    return solve_implicit(f, t + h, known=y + h / 2 * f(t, y), h=h / 2, guess=y)
+
+
+def midpoint(f: Equation, t: float, y: Vector, h: float) -> Vector:
+    """Follow the slope at the point that half an explicit step reaches."""
+    return y + h * f(t + h / 2, y + h / 2 * f(t, y))
+
+
+def rk4(f: Equation, t: float, y: Vector, h: float) -> Vector:
+    """The classical Runge-Kutta method: a weighted mean of four slopes."""
+    k1 = f(t, y)
+    k2 = f(t + h / 2, y + h / 2 * k1)
+    k3 = f(t + h / 2, y + h / 2 * k2)
+    k4 = f(t + h, y + h * k3)
+    return y + h / 6 * (k1 + 2 * k2 + 2 * k3 + k4)
+
+
+def _halves(y: Vector) -> tuple[Vector, Vector]:
+    return y[: len(y) // 2], y[len(y) // 2 :]
+
+
+def _acceleration(f: Equation, t: float, q: Vector, v: Vector) -> Vector:
+    return f(t, np.concatenate([q, v]))[len(q) :]
+
+
+def symplectic_euler(f: Equation, t: float, y: Vector, h: float) -> Vector:
+    """The usual game loop: update the velocity, then move with the new one."""
+    q, v = _halves(y)
+    v = v + h * _acceleration(f, t, q, v)
+    return np.concatenate([q + h * v, v])
+
+
+def verlet(f: Equation, t: float, y: Vector, h: float) -> Vector:
+    """q_next = 2q - q_prev + a h², with q_prev rebuilt from v so that h may change."""
+    q, v = _halves(y)
+    a = _acceleration(f, t, q, v)
+    q_prev = q - h * v + h * h / 2 * a
+    q_next = 2 * q - q_prev + h * h * a
+    a_next = _acceleration(f, t + h, q_next, v + h * a)
+    return np.concatenate([q_next, (q_next - q) / h + h / 2 * a_next])
+
+
+def velocity_verlet(f: Equation, t: float, y: Vector, h: float) -> Vector:
+    """Move with the old acceleration, then update the velocity with the mean of old and new."""
+    q, v = _halves(y)
+    a = _acceleration(f, t, q, v)
+    q_next = q + h * v + h * h / 2 * a
+    # A force that depends on velocity needs an estimate of the new one to stay second order.
+    a_next = _acceleration(f, t + h, q_next, v + h * a)
+    return np.concatenate([q_next, v + h / 2 * (a + a_next)])
+
+
 @dataclass(frozen=True)
 class Method:
     """A step function, and how to speak of it."""
 
     step: Step
     label: str
+    mechanical: bool = False  # takes y for positions, then velocities
+    own: bool = False  # the user wrote it
 
 
 METHODS = {
     "explicit_euler": Method(explicit_euler, "explicit Euler"),
     "implicit_euler": Method(implicit_euler, "implicit Euler"),
+    "linearized_implicit_euler": Method(linearized_implicit_euler, "linearized implicit Euler"),
+    "trapezoid": Method(trapezoid, "trapezoid"),
+    "midpoint": Method(midpoint, "midpoint"),
+    "rk4": Method(rk4, "RK4"),
+    "symplectic_euler": Method(symplectic_euler, "symplectic Euler", mechanical=True),
+    "verlet": Method(verlet, "Verlet", mechanical=True),
+    "velocity_verlet": Method(velocity_verlet, "velocity Verlet", mechanical=True),
 }

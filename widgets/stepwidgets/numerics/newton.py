@@ -10,7 +10,7 @@ from .equation import Equation, Matrix, Vector
 MAX_ITERATIONS = 60
 MAX_HALVINGS = 40
 TOLERANCE = 1e-10  # on the last correction, which is still applied
-ROUNDING = 1e-13  # a correction this small beside the state is noise
+ROUNDING = 1e-14  # a correction this small beside the state is noise
 
 
 class SolveFailed(ArithmeticError):
@@ -19,6 +19,8 @@ class SolveFailed(ArithmeticError):
 
 def linear_solver(jacobian: Matrix, h: float) -> Callable[[Vector], Vector]:
     """Return b -> (I - h J)^-1 b, for a dense or a sparse J."""
+    if hasattr(jacobian, "solver"):  # it knows its own structure
+        return jacobian.solver(h)
     if isinstance(jacobian, np.ndarray):
         matrix = np.eye(len(jacobian)) - h * jacobian
         if matrix.shape == (1, 1) and matrix[0, 0] != 0:
@@ -45,7 +47,6 @@ def solve_implicit(f: Equation, t: float, known: Vector, h: float, guess: Vector
     """Solve z = known + h f(t, z) by Newton's method, halving any correction that does not help."""
     z = guess
     residual = known + h * f(t, z) - z
-    noise = ROUNDING * np.abs(known).max() + 1e-300
     for _ in range(MAX_ITERATIONS):
         solve = linear_solver(f.jacobian(t, z), h)
         correction = solve(residual)
@@ -55,15 +56,17 @@ def solve_implicit(f: Equation, t: float, known: Vector, h: float, guess: Vector
         fraction = 1.0
         for _ in range(MAX_HALVINGS):
             trial = z + fraction * correction
-            residual = known + h * f(t, trial) - trial
+            residual = known + h * f.tried(t, trial) - trial
             # Progress is measured in the units of z, so a stiff component cannot drown the rest.
             remainder = solve(residual)
             left = np.abs(remainder)
-            if (left <= TOLERANCE * np.abs(trial) + 1e-300).all():
-                return trial + remainder
             if left.max() <= (1 - fraction / 2) * size:
+                if (left <= TOLERANCE * np.abs(trial)).all() or size <= ROUNDING * np.abs(trial).max():
+                    return trial + remainder
                 break
-            if size <= noise + ROUNDING * np.abs(z).max():
+            # No progress is success only if rounding is all that is left.
+            scale = max(np.abs(z).max(), np.abs(guess).max()) + 1e-290
+            if size <= ROUNDING * scale or max(size, np.abs(residual).max()) <= 10 * TOLERANCE * scale:
                 return z
             fraction /= 2
         else:

@@ -13,6 +13,9 @@ Status: TypeAlias = Literal["finished", "diverged", "over_budget", "solve_failed
 Kind: TypeAlias = Literal["stable", "oscillating", "marginal", "unstable", "tunnelled", "undecided"]
 
 
+_RECORDED = Method(lambda f, t, y, h: y, "recorded")
+
+
 @dataclass(frozen=True)
 class Verdict:
     """What a run says about the method. `finding` refines `kind`, as "runs away" does "unstable"."""
@@ -61,6 +64,36 @@ class Run(Trajectory):
     """A trajectory and the verdict on it."""
 
     verdict: Verdict
+
+    @classmethod
+    def recorded(
+        cls,
+        t: Vector,
+        y: Vector,
+        columns: tuple[tuple[str, str], ...],
+        verdict: Verdict,
+        evaluations: int = 0,
+    ) -> "Run":
+        """A run that something other than `simulate` computed. Its steps may differ in length."""
+        kept = int(np.logical_and.accumulate(np.isfinite(y).all(axis=1)).sum())
+        status: Status = "finished" if kept == len(t) else "diverged"
+        t, y = t[:kept], y[:kept]
+        return cls(
+            t=t,
+            y=y,
+            substeps=np.ones(kept - 1, int),
+            largest_move=np.abs(np.diff(y, axis=0)).max(axis=1),
+            substep_t=t,
+            substep_y=y,
+            status=status,
+            failure="",
+            evaluations=evaluations,
+            h=float(np.diff(t).max(initial=0)),
+            method=_RECORDED,
+            rule=1,
+            columns=columns,
+            verdict=verdict,
+        )
 
     def __repr__(self) -> str:
         return f"<Run of {len(self.substeps)} frames, {self.status}. {self.verdict.text}>"

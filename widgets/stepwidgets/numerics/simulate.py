@@ -18,7 +18,7 @@ from .system import System
 
 MAX_STEPS = 1_000_000  # steps times fixed substeps
 MAX_STORED = 50_000_000  # numbers in all the states of one run
-BUDGET = 150_000  # evaluations that a Cfl rule may add to a run
+BUDGET = 100_000  # evaluations that a Cfl rule may add to a run
 
 
 class OverBudget(Exception):

@@ -2,9 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, ClassVar
-
-import numpy as np
+from typing import Any
 
 from ..arguments import choice, suggests_keywords
 from .equation import Equation, Vector
@@ -57,29 +55,6 @@ class System(ABC):
         """Say what the method did to this system."""
 
 
-class SmoothSystem(System):
-    """A differential equation y' = f(t, y), which any method can advance."""
-
-    usual_method: ClassVar[str] = "explicit_euler"
-
-    def method(self, method: Any) -> Method:
-        return METHODS[choice("method", self.usual_method if method is None else method, METHODS)]
-
-    def positions(self, y: Vector) -> Vector:
-        return y[..., None]
-
-    def _largest(self, rate: Vector) -> float:
-        return float(np.linalg.norm(self.positions(rate[None]), axis=-1).max())
-
-    def speed(self, t: float, y: Vector) -> float:
-        return self._largest(self.equation()(t, y))
-
-    def acceleration_bound(self, t: float, y: Vector) -> float:
-        f = self.equation()
-        slope, dt = f(t, y), 1e-7 * max(1.0, abs(t))
-        return self._largest(f.jacobian(t, y) @ slope + (f(t + dt, y) - slope) / dt)
-
-
 class ContactSystem(System):
     """Bodies that collide. No smooth f describes them, so they bring their own step."""
 
@@ -87,7 +62,7 @@ class ContactSystem(System):
 
     def method(self, method: Any) -> Method:
         if method is not None and (
-            callable(method) or choice("method", method, {*METHODS, "symplectic_euler"}) != "symplectic_euler"
+            callable(method) or choice("method", method, METHODS) != "symplectic_euler"
         ):
             raise ValueError(
                 f"{type(self).__name__} has contacts and brings its own step (symplectic Euler, then a "

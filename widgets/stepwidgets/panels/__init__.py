@@ -1,7 +1,7 @@
 """Figures as plain data. The page, exported files and the tests all read this one description."""
 
 from .marks import Arrows, Discs, Dots, Line, Links, Mark, Text, box, broken, xy
-from .picture import Axis, Card, Note, Panel, Picture, Timeline, Track
+from .picture import Axis, Card, Handle, Note, Panel, Picture, Timeline, Track
 from .style import Style
 
 __all__ = [
@@ -10,6 +10,7 @@ __all__ = [
     "Card",
     "Discs",
     "Dots",
+    "Handle",
     "Line",
     "Links",
     "Mark",

@@ -26,6 +26,17 @@ class Track:
     shifts: Array
 
 
+@dataclass(frozen=True)
+class Handle:
+    """A point to drag. Its place, less `origin` and over `scale`, sets the two named parameters."""
+
+    label: str
+    parameters: tuple[str, str]
+    at: tuple[float, float]
+    origin: tuple[float, float] = (0.0, 0.0)
+    scale: tuple[float, float] = (1.0, 1.0)
+
+
 @dataclass(frozen=True, eq=False)
 class Panel:
     """One figure. `description` says what it shows, for someone who cannot see it."""
@@ -39,6 +50,8 @@ class Panel:
     height: float = 1.0  # its share of the card
     to_scale: bool = False  # a metre is as long in x as in y; the view widens to fill the figure
     follow: Track | None = None
+    crowd: bool = False  # too many points for bqplot: drawn on a canvas, without axes
+    handles: Sequence[Handle] = ()
 
 
 @dataclass(frozen=True)

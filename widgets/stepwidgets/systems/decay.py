@@ -8,7 +8,7 @@ from ..arguments import real
 from ..numerics.equation import Equation, Vector
 from ..numerics.methods import Method, explicit_euler
 from ..numerics.run import Trajectory, Verdict
-from ..numerics.system import SmoothSystem
+from ..numerics.smooth import SmoothSystem
 from ..wording import apart, num
 
 ON_BOUNDARY = 1e-12  # a factor this close to 0 or ±1 misses it by rounding alone
@@ -34,6 +34,9 @@ class Decay(SmoothSystem):
         """The true solution."""
         return self.y0 * np.exp(-self.k * t)
 
+    def reference(self, t: Vector) -> Vector:
+        return self.exact(t)[:, None]
+
     def factor(self, method: Method, h: float) -> float:
         """What one step multiplies y by, found by taking one."""
         try:
@@ -47,6 +50,7 @@ class Decay(SmoothSystem):
         return float(np.abs(run.y[:, 0] - self.exact(run.t)).max())
 
     def judge(self, run: Trajectory) -> Verdict:
+        """Here one number, the factor per step, decides everything, and SciPy is not needed."""
         h = run.longest_step
         factor = self.factor(run.method, h)
         if math.isnan(factor):

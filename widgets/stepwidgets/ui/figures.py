@@ -63,9 +63,9 @@ class Figures:
         self._plots: dict[tuple[int, bool, bool], Plot] = {}
 
     def fit(self, panels: Sequence[Panel]) -> list[dict[str, Any] | None]:
-        return [self._fit(i, panel) for i, panel in enumerate(panels)]
+        return [None if panel.crowd else self._fit(i, panel) for i, panel in enumerate(panels)]
 
-    def _fit(self, position: int, panel: Panel) -> dict[str, Any] | None:
+    def _fit(self, position: int, panel: Panel) -> dict[str, Any]:
         key = (position, panel.x.log, panel.y.log)
         if key not in self._plots:
             self._plots[key] = Plot(panel)

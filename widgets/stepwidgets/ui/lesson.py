@@ -3,7 +3,7 @@
 import inspect
 import textwrap
 import threading
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, ClassVar
 
 import anywidget
@@ -26,9 +26,11 @@ class Lesson(anywidget.AnyWidget):
 
     title: ClassVar[str]
     #: Named settings. A parameter that a preset leaves out goes back to its default.
-    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+    presets: Mapping[str, Mapping[str, Any]] = {}
     #: Functions whose source the page shows, since Voila hides the notebook's code.
     code: ClassVar[Sequence[Callable[..., Any]]] = ()
+    #: Parameters that get no control.
+    hidden: Collection[str] = ()
 
     _esm = assets.script("lesson.js")
     _css = assets.stylesheet()
@@ -107,7 +109,7 @@ class Lesson(anywidget.AnyWidget):
         for name, parameter in self.parameters().items():
             seen = [*self._seen[name], values[name]]
             self._seen[name] = [min(seen), max(seen)]
-            controls.append(parameter.control(seen))
+            controls.append({**parameter.control(seen), "hidden": name in self.hidden})
         figures = self._figures.fit(self.picture.panels)
         return {"values": values, "controls": controls, "figures": figures, **encode(self.picture)}
 

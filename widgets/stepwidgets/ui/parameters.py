@@ -4,21 +4,22 @@ import math
 import re
 import reprlib
 import unicodedata
-from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import traitlets
 
-from ..arguments import choice, real, whole
+from ..arguments import choice, real, vector, whole
 
 T = TypeVar("T")
+MAX_TEXT = 4000  # characters
 
 
 class Parameter(traitlets.TraitType[T, Any]):
     """A trait that changes only if its lesson can be drawn with the new value.
 
     A `folded` control sits under "More settings". One with `only_if` shows when the named
-    parameters have the given values.
+    parameters have the given values, or one of a list of them.
     """
 
     name: str
@@ -29,7 +30,7 @@ class Parameter(traitlets.TraitType[T, Any]):
         super().__init__(default_value=default, help=label)
         self.label = label
         self.folded = folded
-        self.only_if = dict(only_if or {})
+        self.only_if = {k: v if isinstance(v, list) else [v] for k, v in (only_if or {}).items()}
 
     def get(self, obj: Any, cls: Any = None) -> Any:
         return obj._trial[self.name] if self.name in obj._trial else super().get(obj, cls)
@@ -57,7 +58,7 @@ class Parameter(traitlets.TraitType[T, Any]):
 class Number(Parameter[float]):
     """A slider from `low` to `high`, in steps of `step` or else on a log scale.
 
-    The range only suggests. A value is valid if it is above zero, or `at_least` where that is given.
+    The range only suggests. A value is valid if it is from 1e-12 up, or from `at_least` where that is given.
     """
 
     def __init__(
@@ -80,7 +81,7 @@ class Number(Parameter[float]):
 
     def check(self, value: Any) -> float:
         if self.at_least is None:
-            return real(self.name, value, above=0, at_most=self.at_most)
+            return real(self.name, real(self.name, value, above=0), at_least=1e-12, at_most=self.at_most)
         return real(self.name, value, at_least=self.at_least, at_most=self.at_most)
 
     def read(self, text: str) -> float:
@@ -110,6 +111,10 @@ class Whole(Number):
     def check(self, value: Any) -> int:
         return whole(self.name, super().check(value))
 
+    if TYPE_CHECKING:
+
+        def __get__(self, obj: Any, cls: Any) -> int: ...  # type: ignore[override]
+
 
 class Choice(Parameter[str]):
     """One of a few options: a mapping from each value to what the page calls it."""
@@ -123,6 +128,55 @@ class Choice(Parameter[str]):
 
     def control(self, seen: Sequence[str]) -> dict[str, Any]:
         return {**super().control(seen), "kind": "choice", "options": list(self.options.items())}
+
+
+class Several(Parameter[tuple[str, ...]]):
+    """One or more of a few options, shown as check boxes."""
+
+    def __init__(
+        self, default: tuple[str, ...], label: str, options: Mapping[str, str], **placement: Any
+    ) -> None:
+        super().__init__(default, label, **placement)
+        self.options = dict(options)
+
+    def check(self, value: Any) -> tuple[str, ...]:
+        items = value.split(",") if isinstance(value, str) else value
+        if not isinstance(items, Iterable):
+            raise TypeError(f"{self.name} must be a list of names, not {reprlib.repr(value)}.")
+        chosen = {choice(self.name, item, self.options) for item in items}
+        if not chosen:
+            raise ValueError(f"{self.name} must name at least one of {', '.join(self.options)}.")
+        return tuple(option for option in self.options if option in chosen)
+
+    def control(self, seen: Sequence[tuple[str, ...]]) -> dict[str, Any]:
+        return {**super().control(seen), "kind": "several", "options": list(self.options.items())}
+
+
+class Words(Parameter[str]):
+    """Typed text. A lesson's text boxes are sent together, since one may depend on another."""
+
+    def __init__(self, default: str, label: str, *, rows: int = 1, **placement: Any) -> None:
+        super().__init__(default, label, **placement)
+        self.rows = rows
+
+    def check(self, value: Any) -> str:
+        if not isinstance(value, str):
+            raise TypeError(f"{self.name} must be text, not {reprlib.repr(value)}.")
+        if len(value) > MAX_TEXT:
+            raise ValueError(f"{self.name} has {len(value):,} characters, and the limit is {MAX_TEXT:,}.")
+        return value
+
+    def control(self, seen: Sequence[str]) -> dict[str, Any]:
+        return {**super().control(seen), "kind": "words", "rows": self.rows}
+
+
+class Numbers(Words):
+    """A list of numbers, kept as the text that shows in its box."""
+
+    def check(self, value: Any) -> str:
+        if not isinstance(value, str):
+            value = ", ".join(map(repr, vector(self.name, value).tolist()))
+        return super().check(value)
 
 
 def read_number(name: str, text: str, unit: str = "") -> float:

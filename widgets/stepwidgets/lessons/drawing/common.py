@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ...numerics.equation import Vector
+from ...numerics.methods import METHODS
 from ...numerics.run import Run
 from ...panels import Axis, Dots, Line, Mark, Note, Style, Text, xy
 from ...wording import num
@@ -19,6 +20,12 @@ SUBSTEPPED = Style("green", marker="diamond")
 METHOD_STYLES = {
     "explicit_euler": Style("red"),
     "implicit_euler": Style("blue", dash="dashed", marker="square"),
+    "linearized_implicit_euler": Style("sky", dash="dotted", marker="diamond", width=2.5),
+    "trapezoid": Style("gold", dash="dash_dotted", marker="down"),
+    "midpoint": Style("ground", dash="dashed", marker="diamond"),
+    "rk4": Style("purple", dash="dash_dotted", marker="up"),
+    "symplectic_euler": Style("green", marker="diamond"),
+    "verlet": Style("gold", dash="dashed", marker="up"),
 }
 
 
@@ -34,6 +41,12 @@ def frames_for(duration: float, h: float, at_least: int = 3, at_most: int = MAX_
 
 def verdict_note(run: Run, subject: str = "") -> Note:
     return Note(run.verdict.text, run.verdict.kind, subject)
+
+
+def title_of(method: str) -> str:
+    """A method's label, to start a sentence with."""
+    label = METHODS[method].label
+    return label[0].upper() + label[1:]
 
 
 def time_axis(end: float) -> Axis:
@@ -63,12 +76,22 @@ def until_gone(points: Vector, y: Axis) -> int:
 
 
 def history(
-    times: Vector, values: Vector, x: Axis, y: Axis, style: Style, label: str = "", dots: bool = True
+    times: Vector,
+    values: Vector,
+    x: Axis,
+    y: Axis,
+    style: Style,
+    label: str = "",
+    dots: bool = True,
+    sign: bool = True,
 ) -> list[Mark]:
-    """A traced curve against time that may blow up, in which case it visibly leaves the plot."""
+    """A traced curve against time that may blow up, in which case it visibly leaves the plot.
+
+    Where several may leave close together, `sign` lets only one say so in words.
+    """
     points = xy(times, values)
     points = points[: until_gone(points, y)]
-    return [*traced(points, points[:, 0], style, label, dots), *off_the_plot(points, x, y, style)]
+    return [*traced(points, points[:, 0], style, label, dots), *off_the_plot(points, x, y, style)[: 1 + sign]]
 
 
 def off_the_plot(points: Vector, x: Axis, y: Axis, style: Style) -> list[Mark]:
@@ -80,7 +103,8 @@ def off_the_plot(points: Vector, x: Axis, y: Axis, style: Style) -> list[Mark]:
     up = y1 > y.high
     edge = y.high if up else y.low
     at = x0 + (x1 - x0) * (edge - y0) / (y1 - y0)
-    spot = xy(at, edge + (y.low - y.high) * (0.06 if up else -0.06))
+    share = 0.94 if up else 0.06
+    spot = xy(at, y.low * (y.high / y.low) ** share if y.log else y.low + share * (y.high - y.low))
     sign = Style(style.colour, marker="up" if up else "down").filled()
     on_left = at > (x.low + x.high) / 2
     text = Text(spot, style, texts=["off the plot"], side="left" if on_left else "right")
@@ -95,3 +119,18 @@ def upright(x: float, y: Axis, style: Style = GUIDE) -> Line:
 def level(y: float, x: Axis, style: Style = GUIDE) -> Line:
     """A horizontal line across the plot."""
     return Line(xy([x.low, x.high], y), style)
+
+
+def while_sane(
+    frames: Vector, times: Vector, reach: float, sign_at: Vector, style: Style
+) -> tuple[Vector, Vector, list[Mark]]:
+    """A scene's frames up to the first with a point beyond `reach`, and a sign that then says why it stopped."""
+    gone = np.flatnonzero(~(np.abs(frames).max(axis=(1, 2)) <= reach))
+    if not len(gone):
+        return frames, times, []
+    frames, times = frames[: gone[0] + 1], times[: gone[0] + 1]
+    return (
+        frames,
+        times,
+        [Text(sign_at, style, times=times[-1:], texts=[f"exploded at t = {num(times[-1], 2)} s"])],
+    )

@@ -22,12 +22,24 @@ function sliderStops({ low, high, least, most, step }) {
   return [...stops].filter((value) => least <= value && value <= most).sort((a, b) => a - b);
 }
 
+/** Handles Enter itself, because in JupyterLab no change event follows it. */
+function onEnter(event, action) {
+  if (event.key !== "Enter") return;
+  event.preventDefault();
+  action();
+}
+
 function numberControl(first, set) {
   const id = uniqueId();
   const name = `${first.symbol} ${first.label}`.trim();
   let stops = [];
   let range = "";
   let typing = false;
+  const submit = () => {
+    if (!typing) return;
+    typing = false;
+    set(box.value);
+  };
   const slider = element("input", { id, type: "range", oninput: () => set(stops[slider.value]) });
   const box = element("input.sw-box", {
     type: "text",
@@ -35,11 +47,8 @@ function numberControl(first, set) {
     spellcheck: false,
     "aria-label": `${name}, typed value${first.unit && ` in ${first.unit}`}`,
     oninput: () => (typing = true),
-    onblur: () => (typing = false),
-    onchange: () => {
-      typing = false;
-      set(box.value);
-    },
+    onblur: submit,
+    onkeydown: (event) => onEnter(event, submit),
   });
   const label = element("label", { for: id }, element("var", {}, first.symbol), first.symbol && " ", first.label);
   const unit = element("span.sw-unit", {}, first.unit);
@@ -70,30 +79,69 @@ function choiceControl(spec, set) {
   };
 }
 
-const CONTROL_KINDS = { number: numberControl, choice: choiceControl };
+function severalControl(spec, set) {
+  const onchange = () => set(boxes.filter((box) => box.checked).map((box) => box.value));
+  const boxes = spec.options.map(([value]) => element("input", { type: "checkbox", value, onchange }));
+  const labels = boxes.map((box, i) => element("label", {}, box, spec.options[i][1]));
+  return {
+    node: element("div.sw-control.sw-several", { role: "group", "aria-label": spec.label }, ...labels),
+    show: (_, values) => boxes.forEach((box) => (box.checked = values.includes(box.value))),
+  };
+}
+
+/** Keeps what was typed, even when it is refused, until the lesson's own value changes. */
+function wordsControl(spec, set) {
+  const id = uniqueId();
+  const many = spec.rows > 1;
+  const onkeydown = (event) => (!many || event.ctrlKey || event.metaKey) && onEnter(event, set);
+  const options = { id, rows: spec.rows, spellcheck: false, autocapitalize: "off", onchange: set, onkeydown };
+  const field = element(many ? "textarea" : "input.sw-box", options);
+  const label = element("label", { for: id }, spec.label);
+  const apply = many ? [element("button", { type: "button", onclick: set }, "Apply")] : [];
+  let shown = null;
+  return {
+    node: element(`div.sw-control.sw-words${many ? ".sw-long" : ""}`, {}, label, ...apply, field),
+    draft: () => [spec.name, field.value],
+    reset: () => (shown = null),
+    show(_, value, confirmed) {
+      if (shown !== confirmed) field.value = shown = confirmed;
+    },
+  };
+}
+
+const CONTROL_KINDS = { number: numberControl, choice: choiceControl, several: severalControl, words: wordsControl };
 
 export class Controls {
   constructor(specs, presets, kernel, onPreset) {
     this.main = element("div.sw-controls");
     this.folded = element("div.sw-controls");
     this.controls = specs.map((spec) => {
-      const control = CONTROL_KINDS[spec.kind](spec, (value) => kernel.set({ [spec.name]: value }));
+      const set = (value) => kernel.set(spec.kind === "words" ? this.drafts() : { [spec.name]: value });
+      const control = CONTROL_KINDS[spec.kind](spec, set);
       (spec.folded ? this.folded : this.main).append(control.node);
       return control;
     });
     this.chips = presets.map(([name, values]) => {
-      const onclick = () => onPreset(values);
+      const onclick = () => {
+        this.controls.forEach((control) => control.reset?.());
+        onPreset(values);
+      };
       return { values, node: element("button.sw-chip", { type: "button", onclick }, name) };
     });
     const chips = this.chips.map((chip) => chip.node);
     this.presets = element("div.sw-presets", { role: "group", "aria-label": "Presets" }, ...chips);
   }
 
-  show(specs, values) {
+  drafts() {
+    return Object.fromEntries(this.controls.filter((control) => control.draft).map((control) => control.draft()));
+  }
+
+  show(specs, confirmed, unconfirmed) {
+    const values = { ...confirmed, ...unconfirmed };
     const holds = (wanted) => Object.entries(wanted).every(([name, value]) => `${values[name]}` === `${value}`);
     specs.forEach((spec, i) => {
-      this.controls[i].node.hidden = !holds(spec.onlyIf);
-      this.controls[i].show(spec, values[spec.name]);
+      this.controls[i].node.hidden = spec.hidden || Object.entries(spec.onlyIf).some(([name, any]) => !any.includes(values[name]));
+      this.controls[i].show(spec, values[spec.name], confirmed[spec.name]);
     });
     for (const chip of this.chips) chip.node.ariaPressed = holds(chip.values);
   }

@@ -9,6 +9,7 @@ function ring(corners, turn = 0, size = 1) {
   return angles.map((angle) => [size * Math.cos(angle), size * Math.sin(angle)]);
 }
 
+export const DASHES = { solid: [], dashed: [7, 6], dotted: [1, 5], dash_dotted: [10, 5, 2, 5] };
 const DISC = ring(40);
 export const MARKERS = {
   circle: ring(12),
@@ -154,4 +155,11 @@ export function outline(mark, t, view, zoom) {
   }
   // No lift at the very end: bqplot puts a hidden label at the last point, and NaN there is an error.
   return { x: pen.x.slice(0, -1), y: pen.y.slice(0, -1) };
+}
+
+/** Where a pointer is, in data coordinates and no farther than the edge of `area`. */
+export function pointerAt(event, area, view) {
+  const { left, bottom, width, height } = area.getBoundingClientRect();
+  const along = ([low, high], share) => low + (high - low) * Math.max(0, Math.min(1, share));
+  return [along(view.x, (event.clientX - left) / width), along(view.y, (bottom - event.clientY) / height)];
 }

@@ -1,10 +1,10 @@
 // One figure on the page: its title, legend, drawing and text labels.
 
+import { Canvas } from "./canvas.js";
 import { element, resize, setText } from "./dom.js";
-import { MARKERS, pixels, pointsAt, viewport } from "./geometry.js";
+import { DASHES, MARKERS, pixels, pointsAt, viewport } from "./geometry.js";
+import { HandleView } from "./handle.js";
 import { margins, Plot } from "./plot.js";
-
-const DASHES = { solid: "none", dashed: "7 5", dotted: "1 5", dash_dotted: "9 4 1 4" };
 
 /** A legend entry's picture: every mark with that label, drawn over each other. */
 function swatch(marks) {
@@ -18,36 +18,44 @@ function swatch(marks) {
       opacity: Math.max(style.opacity, 0.6),
       "fill-opacity": style.fill,
       "stroke-width": Math.min(style.width, 3),
-      "stroke-dasharray": DASHES[style.dash],
+      "stroke-dasharray": DASHES[style.dash].join(" ") || "none",
     });
   });
   return element("svg", { viewBox: "0 0 26 12", "aria-hidden": true }, ...paths);
 }
 
 export class PanelView {
-  constructor(manager, onResize) {
+  constructor(lesson) {
+    this.lesson = lesson;
     this.title = element("span.sw-title");
     this.legend = element("span.sw-legend");
     this.overlay = element("div.sw-labels", { "aria-hidden": true });
     this.area = element("div.sw-area", { role: "img" }, this.overlay);
     this.node = element("figure.sw-panel", {}, element("figcaption", {}, this.title, this.legend), this.area);
     this.labels = [];
-    this.plot = new Plot(manager, this.area);
+    this.handles = [];
     this.observer = new ResizeObserver(() => {
       this.measure();
-      onResize();
+      lesson.draw();
     });
     this.observer.observe(this.area);
   }
 
   dispose() {
     this.observer.disconnect();
-    this.plot.dispose();
+    this.plot?.dispose();
   }
 
   async show(panel, figure) {
+    const Painter = panel.crowd ? Canvas : Plot;
+    if (!(this.plot instanceof Painter)) {
+      this.plot?.dispose();
+      this.size = this.panel = null;
+      this.plot = new Painter(this.area, this.lesson.model.widget_manager);
+    }
     await this.plot.load(figure);
     this.panel = panel;
+    resize(this.handles, panel.handles.length, this.overlay, () => new HandleView(this.overlay, this.lesson));
     this.area.ariaLabel = `${panel.title}. ${panel.description}`;
     setText(this.title, panel.title);
     const names = [...new Set(panel.marks.map((mark) => mark.label).filter(Boolean))];
@@ -71,12 +79,14 @@ export class PanelView {
 
   /** All views of a lesson share their bqplot marks, so one of them, `lead`, draws for all. */
   draw(t, lead) {
+    if (this.panel?.crowd) lead = this;
     if (!this.size || !lead?.size) return;
     const view = viewport(this.panel, t, lead.size.width, lead.size.height);
     if (lead === this) this.plot.draw(this.panel, t, view, this.size);
     else this.plot.forget();
     this.plot.mount();
     this.drawLabels(t, view);
+    this.handles.forEach((handle, i) => handle.draw(this.panel.handles[i], view));
   }
 
   drawLabels(t, view) {

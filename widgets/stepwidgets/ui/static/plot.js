@@ -20,12 +20,13 @@ function tickValues([low, high], { log, whole }, wanted) {
 
 /** Room for the axes, in pixels. */
 export function margins(panel, fontSize) {
+  if (panel.crowd) return { top: 0, right: 0, bottom: 0, left: 0 };
   const em = (size) => Math.round(size * fontSize);
   return { top: em(0.5), right: em(0.9), bottom: em(panel.x.label ? 2.7 : 0.3), left: em(panel.y.label ? 4.1 : 0.9) };
 }
 
 export class Plot {
-  constructor(manager, host) {
+  constructor(host, manager) {
     this.manager = manager;
     this.host = host;
     this.forget();
@@ -78,7 +79,7 @@ export class Plot {
       const ticks = tickValues(limits, spec, wanted);
       this.write(axis, `${ticks}`, () => ({
         tick_values: ticks,
-        tick_format: spec.log || tiny || ticks.some((tick) => Math.abs(tick) >= 1e5) ? "~e" : "~g",
+        tick_format: (spec.log ? ticks[0] < 1e-4 : tiny) || ticks.some((tick) => Math.abs(tick) >= 1e5) ? "~e" : "~g",
         label_offset: `${Math.round((i ? 3.1 : 2.3) * fontSize)}px`,
       }));
     });

@@ -46,8 +46,8 @@ class CardView {
 }
 
 export class Stage {
-  constructor(manager, onResize) {
-    this.makePanel = () => new PanelView(manager, onResize);
+  constructor(lesson) {
+    this.makePanel = () => new PanelView(lesson);
     this.cards = [];
     this.panels = [];
     this.node = element("div.sw-stage");

@@ -20,7 +20,7 @@ export class View {
       if (clock.playing) clock.seek(0, true);
     });
     this.player = new Player(clock);
-    this.stage = new Stage(model.widget_manager, () => lesson.draw());
+    this.stage = new Stage(lesson);
     this.error = element("p.sw-error", { role: "alert" });
     this.progress = element("p.sw-progress", { "aria-live": "polite" });
 
@@ -54,7 +54,7 @@ export class View {
 
   showControls() {
     const { state, kernel } = this.lesson;
-    this.controls.show(state.controls, { ...state.values, ...kernel.unconfirmed });
+    this.controls.show(state.controls, state.values, kernel.unconfirmed);
     this.node.dataset.waiting = Boolean(kernel.sent);
     setText(this.error, kernel.error);
     setText(this.progress, kernel.progress);

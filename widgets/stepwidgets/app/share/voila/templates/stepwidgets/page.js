@@ -9,4 +9,10 @@
     Object.assign(document.body.dataset, { jpThemeLight: "false", jpThemeName: "JupyterLab Dark" });
   }
   node.textContent = JSON.stringify(config);
+
+  // On leaving, the page asks the server to stop its kernel, which is refused without this cookie.
+  if (!/\b_xsrf=/.test(document.cookie)) {
+    const token = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0"));
+    document.cookie = `_xsrf=${token.join("")}; path=${config.baseUrl}; SameSite=Lax`;
+  }
 }

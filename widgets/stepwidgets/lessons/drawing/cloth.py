@@ -1,0 +1,21 @@
+"""Figures of a hanging sheet."""
+
+import numpy as np
+
+from ...numerics.equation import Vector
+from ...numerics.run import Run
+from ...panels import Axis, Dots, Links, Panel, Style, xy
+from .common import while_sane
+
+
+def sheet(title: str, run: Run, frames: Vector, pairs: Vector, pinned: int, style: Style) -> Panel:
+    """A square metre of cloth that hangs from the origin by its first `pinned` particles."""
+    shown, times, sign = while_sane(frames, run.t, 3, xy(0, -0.5), style)
+    marks = [
+        Links(shown, Style(style.colour, width=1.3), pairs=pairs, times=times),
+        Dots(frames[0, :pinned], Style().filled(), size=2.5),
+        *sign,
+    ]
+    low = float(np.clip(frames[:, :, 1].min(), -2.2, -1.2)) if not sign else -1.2
+    x, y = Axis("", -1.3, 1.3), Axis("", low - 0.05, 0.08)
+    return Panel(title, x, y, marks, description=run.verdict.text, to_scale=True, crowd=True)

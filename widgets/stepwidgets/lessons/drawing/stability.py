@@ -1,0 +1,73 @@
+"""Stability regions with a system's eigenvalues on them, and the step limits that follow."""
+
+import functools
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import contourpy
+import numpy as np
+
+from ...numerics.equation import Vector
+from ...numerics.methods import Method
+from ...numerics.stability import region
+from ...panels import Axis, Dots, Line, Mark, Panel, Style, Text, broken, xy
+from ...wording import num
+from .common import GUIDE
+
+INK = Style()
+
+
+@functools.lru_cache(maxsize=32)
+def _outline(method: Method, split: bool) -> Vector:
+    """The edge of the region, from steps taken on a grid that is finest near the origin."""
+    n = 18 if method.own else 60
+    half = 1.5 * np.sinh(np.linspace(0, 3.5, n + 1))
+    axis = np.r_[-half[:0:-1], half]
+    upper = region(method, axis + 1j * half[:, None], split)
+    size = np.nan_to_num(np.vstack([upper[:0:-1], upper]), nan=1e6, posinf=1e6)
+    contours = contourpy.contour_generator(axis, axis, size, fill_type="OuterOffset")
+    filled: Any = contours.filled(-1, 1 + 1e-9)  # shapes, and where each one's outline and holes begin
+    return broken([ring for shape, ends in zip(*filled, strict=True) for ring in np.split(shape, ends[1:-1])])
+
+
+def region_mark(
+    method: Method, style: Style, split: bool = False, label: str = "", fill: float = 0.2
+) -> Line:
+    return Line(_outline(method, split), replace(style, fill=fill, width=1.5), label=label)
+
+
+def eigenvalue_marks(z: Vector, style: Style = INK, times: Vector | None = None) -> list[Mark]:
+    """Eigenvalues times h, with their conjugates. With `times`, z has a row for each."""
+    z = np.concatenate([z, z.conj()], axis=-1)
+    # Those beyond the plot are drawn hollow, at its edge and in their true direction.
+    beyond = np.maximum.reduce([np.abs(z.imag) / 3.15, z.real / 2.0, z.real / -3.4, np.ones(z.shape)])
+    near, far = np.where(beyond == 1, z, np.nan), np.where(beyond > 1, z / beyond, np.nan)
+    marks: list[Mark] = [
+        Dots(xy(near), style.filled(), times=times, size=3.5),
+        Dots(xy(far), style.filled(0, width=1.5), times=times, size=4.5),
+    ]
+    if beyond.max() > 1:
+        i = np.unravel_index(beyond.argmax(), z.shape)
+        text = f"{'up to ' * (times is not None)}|hλ| = {num(float(abs(z[i])), 2)}"
+        marks.append(Text(xy(far[i]), style, texts=[text], side="right" if style.marker != "up" else "left"))
+    return marks
+
+
+def plane(title: str, marks: Sequence[Mark], largest: float, height: float = 3.4) -> Panel:
+    """The complex plane of hλ, for regions and eigenvalues, of which `largest` is the largest in size."""
+    axes = Line(broken([xy([-30, 30], 0), xy(0, [-30, 30])]), GUIDE)
+    description = f"A method is stable inside its shaded region. The largest |hλ| is {num(largest)}."
+    x, y = Axis("Re hλ", -3.6, 2.2), Axis("Im hλ", -height, height)
+    return Panel(title, x, y, [axes, *marks], description=description, to_scale=True)
+
+
+def limits(predicted: float, measured: float) -> str:
+    """The predicted step limit beside the one where real runs began to blow up."""
+    if predicted == 0:
+        return "Predicted limit: no h is stable."
+    if math.isinf(predicted):
+        return "Predicted limit: none."
+    found = "none nearby" if math.isnan(measured) else num(measured, 2)
+    return f"Limit on h: predicted {num(predicted)}, measured {found}."

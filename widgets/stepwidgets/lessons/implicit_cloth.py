@@ -1,0 +1,143 @@
+"""A mass-spring sheet under explicit, symplectic and linearized implicit steps."""
+
+import functools
+import math
+import time
+
+import numpy as np
+
+from ..numerics.analysis import measured_limit
+from ..numerics.methods import METHODS, linearized_implicit_euler
+from ..numerics.run import Run
+from ..numerics.simulate import simulate
+from ..panels import Axis, Card, Dots, Line, Mark, Note, Panel, Picture, Style, Text, Timeline, box, xy
+from ..systems.spring_cloth import SpringCloth, Stiffness
+from ..ui.lesson import Lesson
+from ..ui.parameters import Number, Whole
+from ..wording import num
+from .drawing.cloth import sheet
+from .drawing.common import METHOD_STYLES, history, level, time_axis, title_of
+from .drawing.stability import limits
+
+DURATION, MOST_STEPS = 2.0, 200  # a run ends at whichever comes first
+SHOWN = ("explicit_euler", "symplectic_euler", "linearized_implicit_euler")
+
+
+class ImplicitClothLesson(Lesson):
+    """What an implicit step costs, what it saves, and the energy that it takes."""
+
+    title = "Implicit cloth"
+    code = (linearized_implicit_euler, Stiffness.solver)
+    presets = {
+        "Soft": {},
+        "Stiff": {"k": 2000},
+        "Stiff, small step": {"k": 2000, "h": 0.002},
+        "Very stiff, large step": {"k": 1e4, "h": 0.05},
+    }
+
+    h = Number(0.015, "step", unit="s", low=0.001, high=0.1)
+    k = Number(40.0, "each thread", unit="N/m", low=5, high=1e4)
+    side = Whole(7, "particles a side", symbol="n", low=3, high=14, at_most=60)
+
+    def draw(self) -> Picture:
+        cloth = SpringCloth(self.side, self.k)
+        steps = max(3, math.ceil(min(DURATION / self.h - 1e-9, MOST_STEPS)))
+        runs = {name: simulate(cloth, name, h=self.h, steps=steps) for name in SHOWN}
+        predicted, measured = _limit(self.side, self.k)
+        remarks = ("", f" {limits(predicted, measured)}", "")
+        pairs = np.column_stack([cloth.i, cloth.j])[: cloth.edges]
+        below = (_energy(cloth, runs), _cost(self.side, self.h, predicted), _pattern(cloth))
+        cards = [
+            Card(
+                [
+                    sheet(title_of(name), run, cloth.positions(run.y), pairs, self.side, METHOD_STYLES[name]),
+                    panel,
+                ],
+                [Note(run.verdict.text + remark, run.verdict.kind)],
+            )
+            for (name, run), panel, remark in zip(runs.items(), below, remarks, strict=True)
+        ]
+        labelled = {METHODS[name].label: run for name, run in runs.items()}
+        return Picture(cards, Timeline(np.arange(steps + 1) * self.h, 5.0), labelled)
+
+
+@functools.lru_cache(maxsize=64)
+def _limit(side: int, k: float) -> tuple[float, float]:
+    """Symplectic Euler's limit: 2/ω at the start, and from real runs."""
+    cloth = SpringCloth(side, k)
+    predicted = 2 / cloth.fastest_frequency()
+    return predicted, measured_limit(cloth, METHODS["symplectic_euler"], predicted, ceiling=100, steps=60)
+
+
+@functools.lru_cache(maxsize=64)
+def _milliseconds(side: int, name: str) -> float:
+    """The time that one step takes on this machine, at best."""
+    cloth = SpringCloth(side, 100)
+    f, y, times = cloth.equation(), cloth.initial_state(), []
+    for _ in range(15):
+        start = time.perf_counter()
+        METHODS[name].step(f, 0.0, y, 0.001)
+        times.append(time.perf_counter() - start)
+    return max(1e3 * min(times), 1e-3)  # a browser's clock is coarse
+
+
+def _energy(cloth: SpringCloth, runs: dict[str, Run]) -> Panel:
+    energies = {name: cloth.energy(run.y) for name, run in runs.items()}
+    taken = -energies[SHOWN[2]].min()
+    x, y = (
+        time_axis(runs[SHOWN[2]].t[-1] or 1.0),
+        Axis("change (J)", -1.15 * max(taken, 1e-9), 0.8 * max(taken, 1e-9)),
+    )
+    marks: list[Mark] = [level(0, x)]
+    for name, label in zip(SHOWN, ("explicit", "symplectic", "implicit"), strict=True):
+        marks += history(
+            runs[name].t, energies[name], x, y, METHOD_STYLES[name], label, dots=False, sign=name == SHOWN[0]
+        )
+    return Panel(
+        "Energy", x, y, marks, description=f"The implicit step takes up to {num(taken, 2)} J.", height=0.8
+    )
+
+
+def _cost(side: int, h: float, limit: float) -> Panel:
+    """Each stable method's time for one simulated second, at the longest step that it can take up to h."""
+    rows = [("symplectic", SHOWN[1], min(h, 0.9 * limit)), ("implicit", SHOWN[2], h)]
+    seconds = [_milliseconds(side, name) / step for _, name, step in rows]
+    marks: list[Mark] = []
+    texts = []
+    for row, ((label, name, step), total) in enumerate(zip(rows, seconds, strict=True)):
+        texts.append(f"{label}: {num(1 / step, 2)} steps × {num(_milliseconds(side, name), 2)} ms")
+        marks.append(Line(box(0, -row - 0.25, total, -row + 0.1), METHOD_STYLES[name].filled(0.7)))
+        marks.append(Text(xy(0, -row + 0.35), texts=texts[-1:], side="right"))
+    x = Axis("computing time (ms), measured here", 0, 1.1 * max(seconds))
+    return Panel(
+        "Cost of a stable simulated second",
+        x,
+        Axis("", -1.45, 0.6),
+        marks,
+        description="; ".join(texts),
+        height=0.8,
+    )
+
+
+def _pattern(cloth: SpringCloth) -> Panel:
+    """A dot for each 2 by 2 block of I + h²K that can be other than zero."""
+    n = cloth.side**2
+    moving = cloth.free[cloth.i] > 0
+    rows = np.r_[np.arange(n), cloth.i[moving], cloth.j[moving]]
+    columns = np.r_[np.arange(n), cloth.j[moving], cloth.i[moving]]
+    dots = Dots(
+        xy(columns, -rows), Style("sky", marker="square").filled(), size=max(0.6, 60 / n) if n > 25 else 2.5
+    )
+    frame = Line(box(-1, -n, n, 1), Style("grey", width=1))
+    share = f"{num(100 * len(rows) / n**2, 2)}% filled"
+    axes = Axis("", -2, n + 1), Axis("", -n - 1, 2)
+    title = f"Its matrix: {2 * n} × {2 * n}, {share}"
+    return Panel(
+        title,
+        *axes,
+        [frame, dots],
+        description="The entries lie in a narrow band.",
+        to_scale=True,
+        crowd=True,
+        height=0.8,
+    )

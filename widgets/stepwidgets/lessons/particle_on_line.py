@@ -1,0 +1,151 @@
+"""A particle held to a line by a stiff penalty force."""
+
+import functools
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from ..numerics.analysis import measured_limit, stability_limit
+from ..numerics.methods import METHODS, explicit_euler, implicit_euler
+from ..numerics.run import Run
+from ..numerics.simulate import simulate
+from ..panels import Arrows, Axis, Card, Dots, Handle, Line, Mark, Note, Panel, Picture, Style, Text, Timeline
+from ..panels.marks import box, broken, xy
+from ..systems.particle_on_line import ParticleOnLine
+from ..ui.lesson import Lesson
+from ..ui.parameters import Number
+from ..wording import count, num
+from .drawing.common import (
+    EXACT,
+    METHOD_STYLES,
+    frames_for,
+    level,
+    off_the_plot,
+    traced,
+    until_gone,
+    verdict_note,
+)
+from .drawing.stability import eigenvalue_marks, limits, plane, region_mark
+
+X, Y = Axis("along the line (m)", -0.1, 1.5), Axis("across the line (m)", -0.16, 0.16)
+EXPLICIT, IMPLICIT = METHOD_STYLES["explicit_euler"], METHOD_STYLES["implicit_euler"]
+CAUTIOUS = Style("gold", marker="up")
+
+
+class ParticleOnLineLesson(Lesson):
+    """The stiffness that a tolerance demands, and the steps that this stiffness then costs."""
+
+    title = "A particle on a line"
+    code = (explicit_euler, implicit_euler)
+    presets = {
+        "Too soft": {"k": 12, "h": 0.04},
+        "Zigzag": {},
+        "Explodes": {"h": 0.042},
+        "Grinds to a halt": {"k": 1000, "tolerance": 0.001, "h": 0.05},
+    }
+
+    h = Number(0.038, "step", unit="s", low=0.005, high=0.5)
+    k = Number(50.0, "penalty stiffness", unit="1/s", low=5, high=5000)
+    force = Number(
+        1.0, "force, along and across", symbol="F", unit="m/s", low=0, high=1.4, step=0.1, at_least=0
+    )
+    tolerance = Number(0.02, "tolerance", symbol="ε", unit="m", low=0.001, high=0.1)
+    start_along = Number(
+        0.1, "start, along", symbol="", unit="m", low=-0.1, high=1.5, step=0.01, at_least=-1e3, folded=True
+    )
+    start_across = Number(
+        0.1, "start, across", symbol="", unit="m", low=-0.16, high=0.16, step=0.01, at_least=-1e3, folded=True
+    )
+
+    def draw(self) -> Picture:
+        system = ParticleOnLine(self.k, (self.force, self.force), (self.start_along, self.start_across))
+        steps, safe = frames_for(1.0, self.h), min(self.h, 1 / self.k)
+        explicit = simulate(system, "explicit_euler", h=self.h, steps=steps)
+        cautious = simulate(system, "explicit_euler", h=safe, steps=steps)
+        implicit = simulate(system, "implicit_euler", h=self.h, steps=steps)
+        runs = {"explicit": explicit, "explicit at h ≤ 1/k": cautious, "implicit": implicit}
+        paths = [
+            _path(run, style, name)
+            for (name, run), style in zip(runs.items(), (EXPLICIT, CAUTIOUS, IMPLICIT), strict=True)
+        ]
+
+        needed = self.force / self.tolerance
+        demand = (
+            f"Staying within ε needs k ≥ F/ε = {num(needed)}. Explicit Euler then needs h ≤ 1/k = "
+            f"{num(1 / needed)} s, or {count(math.ceil(needed - 1e-9), 'step')} for one second. "
+            if needed
+            else "With no force, any k brings it back to the line. "
+        )
+        outcome = f"Your k leaves it {num(self.force / self.k, 2)} m off the line."
+        reach = f"In {steps} steps the cautious run covers {num(cautious.t[-1], 2)} s, and the implicit one {num(implicit.t[-1], 2)} s."
+        shapes = [
+            region_mark(METHODS["explicit_euler"], EXPLICIT),
+            *eigenvalue_marks(self.h * np.array([0j, -self.k])),
+        ]
+        region = plane("hλ on explicit Euler's stability region", shapes, self.h * self.k, height=1.2)
+        cards = [
+            Card(
+                [self._scene([mark for path in paths for mark in path], reach)],
+                [verdict_note(explicit, "Explicit"), verdict_note(implicit, "Implicit")],
+                width=1.5,
+            ),
+            Card(
+                [self._landscape(paths[0]), region],
+                [Note(demand + outcome), Note(f"{reach} {_limits(self.k)}")],
+            ),
+        ]
+        return Picture(cards, Timeline(np.arange(steps + 1.0), 5.0, symbol="step", unit=""), runs)
+
+    def _scene(self, paths: list[Mark], reach: str) -> Panel:
+        start = (self.start_along, self.start_across)
+        pull = float(np.clip(-self.k * start[1], -15, 15))
+        # The arrow shows how far the penalty force alone would carry the particle in 0.01 s.
+        tip = (start[0], start[1] + 0.01 * pull)
+        marks = [
+            Line(
+                box(X.low, -self.tolerance, X.high, self.tolerance),
+                Style("green").filled(0.16),
+                label="within ε",
+            ),
+            level(0, X, Style(width=1.5)),
+            *paths,
+            Arrows(np.array([start, tip]), Style("ink", width=2.5), label="penalty force"),
+            Text(xy(start[0] + 0.04, start[1] + 0.012), texts=["drag me"], side="right"),
+        ]
+        handle = Handle("Drag the particle's start", ("start_along", "start_across"), start)
+        return Panel("The same number of steps each", X, Y, marks, description=reach, handles=[handle])
+
+    def _landscape(self, path: list[Mark]) -> Panel:
+        """The motion runs downhill on E = k py²/2 - F (px + py)."""
+        across = np.linspace(Y.low, Y.high, 161)
+        if self.force:
+            bowl = self.k * across**2 / (2 * self.force) - across
+            contours = [xy(bowl + along, across) for along in np.arange(-2, 1.6, 0.15)]
+        else:
+            contours = [
+                xy([X.low, X.high], side * Y.high * math.sqrt(i / 6)) for i in range(1, 6) for side in (1, -1)
+            ]
+        marks = [Line(broken(contours), EXACT.faint(0.6)), *(replace(mark, label="") for mark in path)]
+        description = f"A valley along the line, whose floor is at {num(self.force / self.k)} m, with explicit Euler's path."
+        return Panel(
+            "Contours of the energy",
+            Axis("along (m)", X.low, X.high),
+            Axis("across (m)", Y.low, Y.high),
+            marks,
+            description=description,
+        )
+
+
+def _path(run: Run, style: Style, label: str) -> list[Mark]:
+    points = run.y[: until_gone(run.y, Y)]
+    steps = np.arange(len(points), dtype=float)
+    particle = Dots(points[:, None], style.filled(0.6, width=1.5), times=steps, glide=True, size=8)
+    return [*traced(points, steps, style, label), particle, *off_the_plot(points, X, Y, style)]
+
+
+@functools.lru_cache(maxsize=64)
+def _limits(k: float) -> str:
+    released = ParticleOnLine(k, force=(0, 0), y0=(0, 1))
+    predicted = stability_limit(released, "explicit_euler")
+    return limits(predicted, measured_limit(released, METHODS["explicit_euler"], predicted, ceiling=3))

@@ -1,0 +1,1 @@
+"""Reading typed equations as arithmetic. Nothing here runs the text as Python."""
