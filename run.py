@@ -18,7 +18,7 @@ VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
 TOOLS = {
     "test": ("test", ["-m", "pytest"]),
-    "bench": ("test", ["-m", "benchmarks"]),
+    "bench": ("bench", ["-m", "benchmarks"]),
 }
 
 

@@ -11,6 +11,7 @@ from .numerics.analysis import measured_order, stability_limit
 from .numerics.run import Run
 from .numerics.simulate import simulate
 from .numerics.substeps import Cfl
+from .particles.world import World
 from .systems.decay import Decay
 from .systems.head_on import HeadOn
 from .systems.mechanical import Mechanical
@@ -20,8 +21,10 @@ from .systems.rippled_ball import RippledBall
 
 __all__ = [
     "AccuracyLesson",
+    "BounceLesson",
     "Cfl",
     "CflLesson",
+    "ConstraintsLesson",
     "CourantLesson",
     "Decay",
     "DecayLesson",
@@ -35,8 +38,11 @@ __all__ = [
     "RippledBall",
     "RippledBallLesson",
     "Run",
+    "SandboxLesson",
     "SideBySide",
     "StiffSpringLesson",
+    "VerletLesson",
+    "World",
     "measured_order",
     "simulate",
     "stability_limit",

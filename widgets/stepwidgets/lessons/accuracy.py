@@ -204,12 +204,21 @@ class AccuracyLesson(Lesson):
         runs = {name: _controlled(name, self.k) for name in ADAPTIVE}
         x = time_axis(DURATION)
         stiffness = np.geomspace(1, 1000, 4)
-        curves: list[Mark] = []
+        t = DURATION * np.linspace(0, 1, 200) ** 3
+        curves: list[Mark] = [Line(xy(t, _tracking(self.k).reference(t)[:, 0]), EXACT, label="reference")]
         sizes: list[Mark] = []
         costs: list[Mark] = []
         for name, run in runs.items():
             style = ADAPTIVE[name]
-            curves += traced(xy(run.t, run.y[:, 0]), run.t, style, name)
+            curves.append(
+                Dots(
+                    xy(run.t, run.y[:, 0]),
+                    style.filled(),
+                    label=name,
+                    times=run.t,
+                    size=4.5 if name == "Radau" else 2,
+                )
+            )
             sizes += traced(xy(run.t[1:], np.diff(run.t)), run.t[1:], style, dots=False)
             costs.append(
                 Line(xy(stiffness, [_controlled(name, k).evaluations for k in stiffness.tolist()]), style)
@@ -285,6 +294,7 @@ def _controlled(name: str, k: float) -> Run:
     system = _tracking(k)
     result = solve_ivp(f := system.equation(), (0, DURATION), system.y0, name, rtol=1e-3, atol=1e-6)
     error = np.abs(result.y.T - system.reference(result.t)).max()
-    step = np.median(np.diff(result.t))
-    text = f"{len(result.t) - 1:,} steps and {f.evaluations:,} evaluations, for an error of {num(error, 2)}. Its median step is {num(step * k, 2)}/k."
+    steps = np.sort(np.diff(result.t))
+    step = steps[np.searchsorted(np.cumsum(steps), DURATION / 2)]
+    text = f"{len(result.t) - 1:,} steps and {f.evaluations:,} evaluations, for an error of {num(error, 2)}. Half its time passes in steps of {num(step * k, 2)}/k or more."
     return Run.recorded(result.t, result.y.T, system.columns, Verdict("stable", text), f.evaluations)

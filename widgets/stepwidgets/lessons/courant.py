@@ -94,7 +94,13 @@ class CourantLesson(Lesson):
             sizes += history(run.t, np.abs(run.y[:, :MASSES]).max(axis=1), x, moved, style)
             counts += history(run.t[:-1], run.substeps, x, counted, style, name)
             picks = ", ".join(f"{n:,}" for n in run.substeps[:5])
-            notes.append(Note(f"Substeps: {picks} … {run.verdict.text}", run.verdict.kind, name.capitalize()))
+            largest = np.abs(run.y[:, :MASSES]).max()
+            told = (
+                run.verdict.text
+                if run.verdict.kind != "stable"
+                else f"Stable: no mass strays more than {num(1e6 * largest, 2)} µm."
+            )
+            notes.append(Note(f"Substeps: {picks} … {told}", run.verdict.kind, name.capitalize()))
         rule = (
             f"Sound runs along the chain at c = {num(sound)} m/s, however slowly the masses move. A frame of 1/60 s "
             f"then takes {count(needed, 'substep')}, in each of which it crosses {apart(sound * FRAME / needed, 1)} spacings."

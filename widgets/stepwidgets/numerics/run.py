@@ -82,7 +82,7 @@ class Run(Trajectory):
             t=t,
             y=y,
             substeps=np.ones(kept - 1, int),
-            largest_move=np.abs(np.diff(y, axis=0)).max(axis=1),
+            largest_move=np.abs(np.diff(y, axis=0)).max(axis=1, initial=0),
             substep_t=t,
             substep_y=y,
             status=status,

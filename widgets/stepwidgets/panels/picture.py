@@ -52,6 +52,7 @@ class Panel:
     follow: Track | None = None
     crowd: bool = False  # too many points for bqplot: drawn on a canvas, without axes
     handles: Sequence[Handle] = ()
+    touchable: bool = False  # a live lesson hears where it is pressed
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,8 @@ PALETTE = {
     "green": ("#007a5a", "#3ccfa3"),
     "purple": ("#a3478a", "#e79bd0"),
     "gold": ("#8f6500", "#f0c04a"),
+    "water": ("#3391d6", "#3391d6"),  # these two are for areas, not for text
+    "oil": ("#e3a512", "#f0c04a"),
     "sky": ("#0e7c94", "#86e0f0"),
 }
 

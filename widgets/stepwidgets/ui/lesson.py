@@ -131,17 +131,22 @@ class Lesson(anywidget.AnyWidget):
         if not isinstance(request, dict) or "id" not in request:
             return
         reply: dict[str, Any] = {"id": request["id"]}
+        buffers: list[bytes] = []
         try:
-            self._set_from_page(request.get("values", {}))
+            with self._lock:
+                answer, buffers = self._serve(request)
+            reply |= answer
         except (TypeError, ValueError) as error:
             reply["error"] = str(error)
         except Exception:
             reply["error"] = "Something went wrong in the lesson. The kernel's log has the details."
             raise
         finally:
-            self.send(reply)
+            self.send(reply, buffers)
 
-    def _set_from_page(self, values: Mapping[str, Any]) -> None:
-        parameters = self.parameters()
+    def _serve(self, request: dict[str, Any]) -> tuple[dict[str, Any], list[bytes]]:
+        """Do what the page asks, and return the reply with its buffers."""
+        values, parameters = dict(request.get("values", {})), self.parameters()
         reject_unknown(type(self).__name__, values, parameters)
         self.update(**{k: parameters[k].read(v) if isinstance(v, str) else v for k, v in values.items()})
+        return {}, []

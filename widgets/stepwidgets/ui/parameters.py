@@ -130,6 +130,26 @@ class Choice(Parameter[str]):
         return {**super().control(seen), "kind": "choice", "options": list(self.options.items())}
 
 
+class Buttons(Choice):
+    """A choice whose options are all in view."""
+
+    def control(self, seen: Sequence[str]) -> dict[str, Any]:
+        return {**super().control(seen), "kind": "buttons"}
+
+
+class Switch(Parameter[bool]):
+    def check(self, value: Any) -> bool:
+        if value not in (True, False):
+            raise TypeError(f"{self.name} must be True or False, not {reprlib.repr(value)}.")
+        return bool(value)
+
+    def read(self, text: str) -> bool:
+        return choice(self.name, text, ("true", "false")) == "true"
+
+    def control(self, seen: Sequence[bool]) -> dict[str, Any]:
+        return {**super().control(seen), "kind": "switch"}
+
+
 class Several(Parameter[tuple[str, ...]]):
     """One or more of a few options, shown as check boxes."""
 

@@ -10,7 +10,7 @@ from .common import while_sane
 
 def sheet(title: str, run: Run, frames: Vector, pairs: Vector, pinned: int, style: Style) -> Panel:
     """A square metre of cloth that hangs from the origin by its first `pinned` particles."""
-    shown, times, sign = while_sane(frames, run.t, 3, xy(0, -0.5), style)
+    shown, times, sign = while_sane(frames, run.t, 2.3, xy(0, -0.5), style)
     marks = [
         Links(shown, Style(style.colour, width=1.3), pairs=pairs, times=times),
         Dots(frames[0, :pinned], Style().filled(), size=2.5),

@@ -1,5 +1,6 @@
 """Styles, curves and limits that keep all lessons alike."""
 
+import functools
 import math
 
 import numpy as np
@@ -47,6 +48,12 @@ def title_of(method: str) -> str:
     """A method's label, to start a sentence with."""
     label = METHODS[method].label
     return label[0].upper() + label[1:]
+
+
+@functools.lru_cache(maxsize=4)
+def position_columns(particles: int) -> tuple[tuple[str, str], ...]:
+    """Names and units for a run that holds each particle's px and py."""
+    return tuple((f"p{axis}[{i}]", "m") for i in range(particles) for axis in "xy")
 
 
 def time_axis(end: float) -> Axis:

@@ -32,15 +32,15 @@ export class Canvas {
       if (mark.kind === "Text") continue;
       const { colour, width, dash, opacity, fill } = mark.style;
       context.fillStyle = context.strokeStyle = theme.getPropertyValue(`--sw-${colour}`);
+      context.globalAlpha = opacity * fill;
       context.beginPath();
       if (mark.kind === "Discs") this.discs(mark, t, view);
       else this.lines(outline(mark, t, view, zoom));
-      context.globalAlpha = opacity * fill;
       if (fill) context.fill();
       context.globalAlpha = opacity;
       context.lineWidth = width * zoom;
       context.lineCap = dash === "dotted" ? "round" : "butt";
-      context.lineJoin = "bevel";
+      context.lineJoin = width > 2 ? "round" : "bevel";
       context.setLineDash(DASHES[dash]);
       if (width) context.stroke();
     }
@@ -61,6 +61,10 @@ export class Canvas {
       const [x, y] = [view.px(points[i]), view.py(points[i + 1])];
       this.context.moveTo(x + radius, y);
       this.context.arc(x, y, radius, 0, 2 * Math.PI);
+      if (mark.style.width) continue;
+      // One path of a thousand overlapping circles fills far more slowly than a thousand paths.
+      this.context.fill();
+      this.context.beginPath();
     }
   }
 }

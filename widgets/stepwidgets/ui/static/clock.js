@@ -37,6 +37,15 @@ export class Clock {
     if (!this.playing) this.t = timeline.stops[latest(timeline.stops, this.t)];
   }
 
+  /** Start playing, or else show the finished run. */
+  begin(playing) {
+    this.seek(playing ? 0 : this.end, playing);
+  }
+
+  restart() {
+    this.seek(0, this.playing);
+  }
+
   seek(t, playing = false) {
     this.t = t;
     this.rested = 0;

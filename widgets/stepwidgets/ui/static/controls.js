@@ -109,7 +109,23 @@ function wordsControl(spec, set) {
   };
 }
 
-const CONTROL_KINDS = { number: numberControl, choice: choiceControl, several: severalControl, words: wordsControl };
+function buttonsControl(spec, set) {
+  const buttons = spec.options.map(([value, text]) => element("button", { type: "button", value, onclick: () => set(value) }, text));
+  return {
+    node: element("div.sw-control.sw-buttons", { role: "group", "aria-label": spec.label }, ...buttons),
+    show: (_, value) => buttons.forEach((button) => (button.ariaPressed = button.value === value)),
+  };
+}
+
+function switchControl(spec, set) {
+  const box = element("input", { type: "checkbox", onchange: () => set(box.checked) });
+  return {
+    node: element("div.sw-control.sw-switch", {}, element("label", {}, box, spec.label)),
+    show: (_, value) => (box.checked = value),
+  };
+}
+
+const CONTROL_KINDS = { buttons: buttonsControl, switch: switchControl, number: numberControl, choice: choiceControl, several: severalControl, words: wordsControl };
 
 export class Controls {
   constructor(specs, presets, kernel, onPreset) {

@@ -44,6 +44,11 @@ export class Kernel {
     this.onChange();
   }
 
+  complain(error) {
+    this.error = error;
+    this.onChange();
+  }
+
   giveUp() {
     const error = "The kernel has not answered. It may be busy; if it has stopped, reload the page.";
     this.receive({ id: this.sent.id, error });

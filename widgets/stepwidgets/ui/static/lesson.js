@@ -3,18 +3,19 @@
 import { Clock } from "./clock.js";
 import { decode } from "./decode.js";
 import { Kernel } from "./kernel.js";
+import { LiveClock } from "./live.js";
 import { View } from "./view.js";
 
 class Lesson {
   constructor(model) {
     this.model = model;
     this.views = [];
-    this.clock = new Clock(() => this.draw());
+    this.clock = model.get("_about").live ? new LiveClock(this) : new Clock(() => this.draw());
     this.kernel = new Kernel(model, () => this.views.forEach((view) => view.showControls()));
     this.showing = Promise.resolve();
     this.load();
     const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    this.clock.seek(still ? this.clock.end : 0, !still);
+    this.clock.begin(!still);
     model.on("change:_state", () => this.load());
   }
 
@@ -32,6 +33,14 @@ class Lesson {
       .then(() => Promise.all(this.views.map((view) => view.showPicture())))
       .then(() => this.draw())
       .catch(console.error);
+  }
+
+  /** A live lesson's next frame, which has the same layout as the picture before it. */
+  showFrame(frame) {
+    this.picture = decode(frame);
+    this.clock.load(this.picture.timeline);
+    for (const view of this.views) view.stage.swap(this.picture);
+    this.draw();
   }
 
   draw() {

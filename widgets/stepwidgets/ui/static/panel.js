@@ -5,6 +5,7 @@ import { element, resize, setText } from "./dom.js";
 import { DASHES, MARKERS, pixels, pointsAt, viewport } from "./geometry.js";
 import { HandleView } from "./handle.js";
 import { margins, Plot } from "./plot.js";
+import { Touch } from "./touch.js";
 
 /** A legend entry's picture: every mark with that label, drawn over each other. */
 function swatch(marks) {
@@ -55,6 +56,7 @@ export class PanelView {
     }
     await this.plot.load(figure);
     this.panel = panel;
+    if (panel.touchable) this.touch ??= new Touch(this.area, this.overlay, this.lesson.clock);
     resize(this.handles, panel.handles.length, this.overlay, () => new HandleView(this.overlay, this.lesson));
     this.area.ariaLabel = `${panel.title}. ${panel.description}`;
     setText(this.title, panel.title);
@@ -62,6 +64,12 @@ export class PanelView {
     const entry = (name) => element("span", {}, swatch(panel.marks.filter((mark) => mark.label === name)), name);
     this.legend.replaceChildren(...names.map(entry));
     this.measure();
+  }
+
+  swap(panel) {
+    if (!this.panel) return;
+    this.panel = panel;
+    this.area.ariaLabel = `${panel.title}. ${panel.description}`;
   }
 
   measure() {
@@ -86,6 +94,7 @@ export class PanelView {
     else this.plot.forget();
     this.plot.mount();
     this.drawLabels(t, view);
+    if (this.touch) this.touch.view = view;
     this.handles.forEach((handle, i) => handle.draw(this.panel.handles[i], view));
   }
 

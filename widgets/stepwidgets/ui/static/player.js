@@ -39,17 +39,19 @@ export class Player {
       { "aria-label": "Playback speed", onchange: () => (clock.speed = Number(this.speed.value)) },
       ...SPEEDS.map((speed) => element("option", { value: speed }, `${speed}×`)),
     );
+    this.pace = element("span.sw-pace", { "aria-live": "polite" });
     this.caption = element("p.sw-caption", { "aria-live": "polite" });
     this.node = element(
       "div.sw-player",
       { role: "group", "aria-label": "Player" },
-      button("Restart", () => clock.seek(0, clock.playing)),
-      button("Step back", () => clock.step(-1)),
+      button("Restart", () => clock.restart()),
+      clock.live ? "" : button("Step back", () => clock.step(-1)),
       this.play,
       button("Step forward", () => clock.step(1)),
-      this.scrub,
+      clock.live ? "" : this.scrub,
       this.time,
       this.speed,
+      clock.live ? this.pace : "",
     );
   }
 
@@ -59,6 +61,7 @@ export class Player {
     const digits = timeline.unit ? Math.max(0, Math.min(8, 2 - Math.floor(Math.log10(end) - 1e-9))) : 0;
     const time = `${timeline.symbol} = ${timeline.unit ? t.toFixed(digits) : Math.floor(t)} ${timeline.unit}`;
     setText(this.time, time);
+    setText(this.pace, this.clock.pace ?? "");
     this.scrub.value = (t / end) * SCRUB_STEPS;
     if (!playing) this.scrub.ariaValueText = time;
     if (Number(this.speed.value) !== speed && document.activeElement !== this.speed) this.speed.value = speed;

@@ -79,7 +79,7 @@ export class Plot {
       const ticks = tickValues(limits, spec, wanted);
       this.write(axis, `${ticks}`, () => ({
         tick_values: ticks,
-        tick_format: (spec.log ? ticks[0] < 1e-4 : tiny) || ticks.some((tick) => Math.abs(tick) >= 1e5) ? "~e" : "~g",
+        tick_format: (spec.log ? ticks[0] < 1e-5 : tiny) || ticks.some((tick) => Math.abs(tick) >= 1e5) ? "~e" : "~g",
         label_offset: `${Math.round((i ? 3.1 : 2.3) * fontSize)}px`,
       }));
     });

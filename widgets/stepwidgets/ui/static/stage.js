@@ -65,6 +65,11 @@ export class Stage {
     await Promise.all(this.panels.map((view, i) => view.show(panels[i], figures[i])));
   }
 
+  swap({ cards }) {
+    cards.forEach((card, i) => card.notes.forEach((note, j) => this.cards[i]?.notes[j]?.show(note)));
+    cards.flatMap((card) => card.panels).forEach((panel, i) => this.panels[i]?.swap(panel));
+  }
+
   draw(t, lead) {
     this.panels.forEach((panel, i) => panel.draw(t, lead.panels[i]));
   }

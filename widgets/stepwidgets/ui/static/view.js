@@ -17,7 +17,7 @@ export class View {
     this.visible = false;
     this.controls = new Controls(lesson.state.controls, about.presets, kernel, (values) => {
       kernel.set(values);
-      if (clock.playing) clock.seek(0, true);
+      if (clock.playing || clock.live) clock.restart();
     });
     this.player = new Player(clock);
     this.stage = new Stage(lesson);

@@ -1,0 +1,147 @@
+"""The particle world beside pymunk, each at the fewest substeps or iterations that reach the same quality."""
+
+import tracemalloc
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+import pymunk
+from scipy.spatial import cKDTree
+from stepwidgets import World
+from stepwidgets.particles.layouts import grid, grid_links
+
+from .measure import Row, median_ms
+
+H, RADIUS, SPACING = 1 / 60, 0.05, 0.05
+Scene = tuple[Callable[[], None], Callable[[], np.ndarray]]  # one frame, and the positions
+
+
+def _heap(count: int, rows: int = 40) -> tuple[np.ndarray, float]:
+    """Loose discs above the floor, and the width of their bin."""
+    row, column = np.divmod(np.arange(count), count // rows)
+    x = 2.1 * RADIUS * (column + 0.6 + 0.5 * (row % 2)) + np.random.default_rng(0).uniform(0, 0.004, count)
+    return np.column_stack([x, RADIUS * (1.05 + 1.85 * row)]), x.max() + 1.2 * RADIUS
+
+
+def _ours(world: World) -> Scene:
+    return lambda: world.step(H), lambda: world.positions
+
+
+def _theirs(space: Any, bodies: list[Any], substeps: int, iterations: int) -> Scene:
+    space.gravity, space.iterations = (0, -9.81), iterations
+
+    def frame() -> None:
+        for _ in range(substeps):
+            space.step(H / substeps)
+
+    return frame, lambda: np.array([tuple(body.position) for body in bodies])
+
+
+def our_discs(substeps: int, count: int = 2000) -> Scene:
+    points, width = _heap(count)
+    world = World(walls=(0, 0, width, 99), substeps=substeps)
+    for point in points:
+        world.add_particle(point, radius=RADIUS)
+    return _ours(world)
+
+
+def their_discs(substeps: int, iterations: int) -> Scene:
+    points, width = _heap(2000)
+    space, bodies = pymunk.Space(), [pymunk.Body(1, float("inf")) for _ in points]
+    space.collision_slop = 0.02 * RADIUS
+    for a, b in (((-1, -1), (width + 1, -1)), ((-1, -1), (-1, 99)), ((width + 1, -1), (width + 1, 99))):
+        space.add(pymunk.Segment(space.static_body, a, b, 1))
+    for body, point in zip(bodies, points, strict=True):
+        body.position = tuple(point)
+        space.add(body, pymunk.Circle(body, RADIUS))
+    return _theirs(space, bodies, substeps, iterations)
+
+
+def our_cloth(substeps: int, columns: int = 30) -> Scene:
+    world = World(substeps=substeps)
+    world.velocities[world.add_cloth((0, 0), columns, 30, SPACING).particles[columns:]] = (0.5, 0)
+    return _ours(world)
+
+
+def their_cloth(substeps: int, iterations: int) -> Scene:
+    space, bodies = pymunk.Space(), []
+    for i, p in enumerate(grid(30, 30, SPACING, SPACING)):
+        bodies.append(pymunk.Body(1, float("inf"), pymunk.Body.STATIC if i < 30 else pymunk.Body.DYNAMIC))
+        bodies[-1].position, bodies[-1].velocity = (p.real, p.imag), (0.5 * (i >= 30), 0)
+    space.add(*bodies, *(pymunk.PinJoint(bodies[i], bodies[j]) for i, j in grid_links(30, 30) if j >= 30))
+    return _theirs(space, bodies, substeps, iterations)
+
+
+def our_fluid(substeps: int, count: int = 1000) -> Scene:
+    width = 0.04 * count / 25
+    world = World(walls=(0, 0, 1.5 * width, 9), substeps=substeps)
+    world.add_fluid((0, 0, width, 1))
+    return _ours(world)
+
+
+def overlap(points: np.ndarray) -> float:
+    """The mean overlap of touching discs, as a share of the radius."""
+    i, j = cKDTree(points).query_pairs(2 * RADIUS, output_type="ndarray").T
+    return float(np.mean(2 - np.hypot(*(points[j] - points[i]).T) / RADIUS)) if len(i) else 0.0
+
+
+def stretch(points: np.ndarray) -> float:
+    i, j = grid_links(30, 30).T
+    return float(np.hypot(*(points[j] - points[i]).T).max() / SPACING - 1)
+
+
+def _cheapest(
+    build: Callable[..., Scene], settings: list[tuple[int, ...]], error: Callable[..., float], limit: float
+) -> tuple[float, str]:
+    """The frame time of the first setting whose error, over the third second, is within the limit."""
+    for setting in settings:
+        frame, positions = build(*setting)
+        for _ in range(120):
+            frame()
+        errors = []
+        while len(errors) < 30 and max(errors, default=0) < 2 * limit:
+            frame(), frame()
+            errors.append(error(positions()))
+        if np.mean(errors) <= limit:
+            return median_ms(frame, 41), f"{'×'.join(map(str, setting))} passes, {np.mean(errors):.1%}"
+    raise RuntimeError(f"{build.__name__} never reached {limit}")
+
+
+def _against_pymunk(what: str, ours: Any, theirs: Any, error: Callable[..., float], limit: float) -> Row:
+    time, how = _cheapest(ours, [(n,) for n in (4, 6, 8, 10, 12, 16, 24)], error, limit)
+    by_iterations = [(1, n) for n in (5, 10, 20, 40, 80, 160, 320)]
+    peer, peer_how = min(
+        _cheapest(theirs, settings, error, limit)
+        for settings in (by_iterations, [(n, 5) for n in (2, 3, 4, 6, 8, 16)])
+    )
+    return Row(f"{what} ({how})", time, "ms", f"pymunk ({peer_how})", peer)
+
+
+def _cost(build: Callable[..., Scene], size: int) -> tuple[float, float]:
+    """Milliseconds a frame, and peak megabytes."""
+    frame, _ = build(8, size)
+    for _ in range(40):
+        frame()
+    time = sum(median_ms(lambda: [frame() for _ in range(10)], 1) for _ in range(2)) / 20
+    tracemalloc.start()
+    frame, _ = build(8, size)
+    for _ in range(20):
+        frame()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return time, peak / 1e6
+
+
+def run() -> Iterator[Row]:
+    yield _against_pymunk("2,000 discs", our_discs, their_discs, overlap, 0.05)
+    yield _against_pymunk("30×30 cloth", our_cloth, their_cloth, stretch, 0.02)
+    for name, build, size, count in (
+        ("discs", our_discs, 2000, 2000),
+        ("cloth", our_cloth, 30, 900),
+        ("fluid", our_fluid, 1000, 1000),
+    ):
+        usual, tenfold = _cost(build, size), _cost(build, 10 * size)
+        if name == "fluid":
+            yield Row("1,000 fluid particles, dam break", usual[0], "ms", "half a frame", 500 * H)
+        yield Row(f"{10 * count:,} {name} particles, time", tenfold[0], "ms", f"{count:,}:", usual[0])
+        yield Row(f"{10 * count:,} {name} particles, memory", tenfold[1], "MB", f"{count:,}:", usual[1])

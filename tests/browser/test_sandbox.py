@@ -1,0 +1,109 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from .. import harness
+
+# The leftmost and rightmost columns, as shares of the width, that hold the cloth's purple.
+CLOTH_SPAN = """() => {
+  const canvas = document.querySelector(".sw-area > canvas");
+  const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  let [low, high] = [1, 0];
+  for (let i = 0; i < data.length; i += 4) {
+    if (data[i + 3] < 200 || Math.abs(data[i] - 163) + Math.abs(data[i + 1] - 71) + Math.abs(data[i + 2] - 138) > 20) continue;
+    [low, high] = [Math.min(low, (i / 4) % width / width), Math.max(high, (i / 4) % width / width)];
+  }
+  return [low, high];
+}"""
+
+
+def place(tab, x, y):
+    """A point of the world, on the page."""
+    box = tab.page.locator(".sw-touchable").bounding_box()
+    scale = min(box["width"] / 4.04, box["height"] / 1.84)
+    return box["x"] + box["width"] / 2 + (x - 2) * scale, box["y"] + box["height"] / 2 - (y - 0.9) * scale
+
+
+def stroke(tab, start, end):
+    tab.page.mouse.move(*place(tab, *start))
+    tab.page.mouse.down()
+    tab.page.mouse.move(*place(tab, *end), steps=6)
+
+
+def choose(tab, name):
+    tab.button(name).click()
+    tab.settle()
+
+
+@pytest.fixture
+def sandbox(app, visit):
+    tab = visit(f"{app.url}/voila/render/13_sandbox.ipynb", height=900)
+    choose(tab, "Empty")
+    return tab
+
+
+def test_dropping_dragging_and_cutting(sandbox):
+    scene = sandbox.page.locator(".sw-touchable")
+    sandbox.type("ε", "100")
+    choose(sandbox, "+ cloth")
+    sandbox.page.mouse.click(*place(sandbox, 1, 1.5))
+    expect(scene).to_have_attribute("aria-label", re.compile("144 particles and 264 links"))
+    choose(sandbox, "Cut")
+    stroke(sandbox, (0.4, 1.2), (1.6, 1.2))
+    sandbox.page.mouse.up()
+    expect(scene).to_have_attribute("aria-label", re.compile(r"144 particles and 2[0-5]\d links"))
+    choose(sandbox, "Grab")
+    assert sandbox.page.evaluate(CLOTH_SPAN)[1] < 0.55
+    sandbox.page.wait_for_function(
+        f"document.querySelector('.sw-time').textContent.slice(4, -2) > {now(sandbox) + 1}"
+    )
+    stroke(sandbox, (1, 0.05), (3.5, 1))
+    sandbox.page.wait_for_function(f"({CLOTH_SPAN})()[1] > 0.7")
+
+
+def now(tab):
+    return float(tab.page.locator(".sw-time").inner_text()[4:-2])
+
+
+def test_a_finger_and_the_keyboard_work_too(app, visit):
+    tab = visit(f"{app.url}/voila/render/13_sandbox.ipynb", width=390, height=900, has_touch=True)
+    choose(tab, "Empty")
+    choose(tab, "+ ball")
+    scene = tab.page.locator(".sw-touchable")
+    scene.tap()
+    expect(scene).to_have_attribute("aria-label", re.compile("1 particle "))
+    for key in ("ArrowLeft", "Enter", "Enter"):
+        scene.press(key)
+    expect(scene).to_have_attribute("aria-label", re.compile("2 particles"))
+
+
+def test_nothing_is_asked_for_while_paused_or_out_of_sight_and_no_queue_builds(app, visit):
+    with harness.slow_link(app.port, 0.15) as url:
+        tab = visit(f"{url}/voila/render/13_sandbox.ipynb", height=500, ignore="shutdown")
+        harness.wait_until(lambda: now(tab) > 1)
+
+        def requests():
+            tab.frames(20)
+            tab.sent.clear()
+            tab.frames(20)
+            return len(tab.sent)
+
+        assert requests() > 0
+        tab.button("Pause").click()
+        paused = now(tab)
+        tab.type("x", "0.03")  # answered after every frame that was already asked for
+        assert now(tab) - paused <= 15 * 0.02
+        assert requests() == 0
+        tab.button("Play").click()
+        tab.page.set_viewport_size({"width": 1280, "height": 150})
+        tab.page.evaluate("scrollTo(0, 1e5)")
+        assert requests() == 0
+        tab.page.goto("about:blank")
+
+
+def test_a_machine_that_cannot_keep_up_says_so(sandbox):
+    choose(sandbox, "Dam break")
+    sandbox.type("h", "0.002")
+    sandbox.page.get_by_label("Playback speed").select_option("4")
+    expect(sandbox.page.get_by_text("Slowed to")).to_be_visible()

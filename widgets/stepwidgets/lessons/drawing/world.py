@@ -1,0 +1,87 @@
+"""A particle world, as bodies or as the particles and links underneath."""
+
+import numpy as np
+
+from ...numerics.equation import Vector
+from ...panels import Discs, Dots, Line, Links, Mark, Style, broken, xy
+from ...particles.joints import frame_of
+from ...particles.state import Body
+from ...particles.world import World
+
+#: Links by their stretch, as a share of the breaking strain. Width says it too, for colour-blind eyes.
+STRAINS = (
+    (0.15, Style("blue", width=1), "slack"),
+    (0.5, Style("gold", width=2), "stretched"),
+    (np.inf, Style("red", width=3.5), "near breaking"),
+)
+FLUIDS = {True: "water", False: "oil"}  # by whether it is heavy
+
+
+def _discs(points: Vector, radii: Vector, style: Style, label: str = "") -> list[Mark]:
+    return [
+        Discs(points[radii == radius], style, radius=float(radius), label=label)
+        for radius in np.unique(radii)
+        if radius
+    ]
+
+
+def _members(world: World, *kinds: str) -> Vector:
+    inside = np.zeros(len(world.positions), bool)
+    for body in world.bodies:
+        inside[body.particles] = body.kind in kinds
+    return inside
+
+
+def _pins(world: World) -> list[Mark]:
+    pins = np.vstack([world.positions[world.pinned], world.hinges])
+    return [Dots(pins, Style("ink").filled(), size=3)]
+
+
+def underneath(world: World, break_strain: float) -> list[Mark]:
+    points, pairs = world.positions, world.links
+    marks = _discs(points, world.radii, Style("grey").filled(0.35))
+    level = np.digitize(world.strains / break_strain, [limit for limit, _, _ in STRAINS])
+    marks += [
+        Links(points, style, pairs=pairs[level == i], label=name)
+        for i, (_, style, name) in enumerate(STRAINS)
+    ]
+    return marks + _pins(world)
+
+
+def _box(body: Body, p: Vector) -> Vector:
+    frame, arms = frame_of(body, p), body.rest - body.rest.mean()
+    half = complex(arms.real.max(), arms.imag.max()) + body.spacing * (0.5 + 0.5j)
+    return xy(frame.centre + frame.turn * np.array([half, -half.conjugate(), -half, half.conjugate(), half]))
+
+
+def _blob(body: Body, p: Vector) -> Vector:
+    ring = p[np.r_[body.particles[-1], body.particles, body.particles[:2]]]
+    along = ring[2:] - ring[:-2]
+    return xy(ring[1:-1] - 0.5j * body.spacing * along / np.maximum(np.abs(along), 1e-9))
+
+
+def bodies(world: World) -> list[Mark]:
+    """For worlds whose boxes were added upright."""
+    points, pairs, radii = world.positions, world.links, world.radii
+    p = points @ np.array([1, 1j])
+    marks: list[Mark] = []
+    for heavy, name in FLUIDS.items():
+        if parts := [b.particles for b in world.bodies if b.kind == "fluid" and (b.density > 900) == heavy]:
+            drops = np.concatenate(parts)
+            marks += _discs(points[drops], 1.5 * radii[drops], Style(name).filled(), name)
+    for kind, style in (
+        ("cloth", Style("purple", width=1.6)),
+        ("rope", Style("ground", width=4)),
+        ("brittle box", Style("sky", width=2)),
+    ):
+        inside = _members(world, kind)
+        if inside.any():
+            marks.append(Links(points, style, pairs=pairs[inside[pairs[:, 0]]]))
+    brittle = _members(world, "brittle box")
+    marks += _discs(points[brittle], 1.15 * radii[brittle], Style("sky").filled(0.75))
+    for kind, outline, colour in (("box", _box, "red"), ("blob", _blob, "green")):
+        shapes = [outline(body, p) for body in world.bodies if body.kind == kind]
+        marks.append(Line(broken(shapes), Style(colour).filled(0.45, width=2.5)))
+    loose = ~_members(world, *{body.kind for body in world.bodies})
+    marks.append(Links(points, Style("grey", width=2), pairs=pairs[loose[pairs[:, 0]]]))
+    return marks + _discs(points[loose], radii[loose], Style("grey").filled(0.9, width=2)) + _pins(world)

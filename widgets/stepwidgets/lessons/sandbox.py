@@ -1,0 +1,149 @@
+"""A live world to grab, throw and cut."""
+
+import numpy as np
+
+from ..numerics.run import Run, Verdict
+from ..numerics.substeps import Cfl
+from ..panels import Axis, Card, Line, Note, Panel, Picture, Style, Text, Timeline, box, xy
+from ..particles import scenes
+from ..particles.scenes import HEIGHT, WIDTH
+from ..particles.solver import substep
+from ..particles.world import World
+from ..ui.live import LiveLesson
+from ..ui.parameters import Buttons, Choice, Number, Switch
+from ..wording import count, num
+from .drawing import world as drawing
+from .drawing.common import position_columns
+
+LEAST_SUBSTEPS, MOST_SUBSTEPS = 8, 24
+MOST_PARTICLES = 3000
+BRITTLE = 0.2  # a brittle box breaks at this share of the strain that tears cloth
+SCENES = {
+    "cloth": "Tearing cloth",
+    "wrecking_ball": "Wrecking ball",
+    "blobs": "Soft blobs",
+    "dam_break": "Dam break",
+    "oil_and_water": "Oil and water",
+    "crank": "Crank and piston",
+    "empty": "Empty",
+}
+TOOLS = ("grab", "cut", "ball", "box", "brittle_box", "blob", "rope", "cloth", "water", "oil")
+
+
+class SandboxLesson(LiveLesson):
+    """Cloth, boxes, blobs and fluids in one solver. `lesson.world` is the running `World`."""
+
+    title = "The sandbox"
+    code = (substep,)
+    presets = {title: {"scene": scene} for scene, title in SCENES.items()}
+    hidden = {"scene"}
+
+    h = Number(0.02, "frame", unit="s", low=0.005, high=0.05, step=0.001, at_least=0.002, at_most=1)
+    k = Number(1e5, "cloth stiffness", unit="N/m", low=100, high=1e6)
+    x = Number(0.025, "largest move", unit="m", low=0.005, high=0.2)
+    break_strain = Number(0.3, "breaking strain", symbol="ε", low=0.05, high=3)
+    scene = Choice("cloth", "Scene", SCENES)
+    tool = Buttons(
+        "grab",
+        "Tool",
+        {name: ("+ " * (i > 1) + name.replace("_", " ")).capitalize() for i, name in enumerate(TOOLS)},
+    )
+    underneath = Switch(False, "Show particles and links")
+
+    world: World
+    _built: str | None = None
+    _tuned: tuple[float, float, int] | None = None
+    _blade: list[tuple[float, float]] = []
+
+    def restart(self) -> None:
+        self.world = World(
+            walls=(0, 0, WIDTH, HEIGHT), iterations=1, min_substeps=LEAST_SUBSTEPS, max_substeps=MOST_SUBSTEPS
+        )
+        scenes.SCENES[self.scene](self.world)
+        self._built, self._tuned, self._blade = self.scene, None, []
+        self._tune()
+
+    def _tune(self) -> None:
+        """Bring the world in line with the sliders."""
+        world = self.world
+        world.substeps = Cfl(self.x)
+        if self._tuned != (tuning := (self.k, self.break_strain, len(world.bodies))):
+            self._tuned = tuning
+            for body in world.bodies:
+                if body.kind == "cloth":
+                    world.set_links(body, self.k, self.break_strain)
+                elif body.kind == "brittle box":
+                    world.set_links(body, break_strain=BRITTLE * self.break_strain)
+
+    @property
+    def _steps_a_frame(self) -> int:
+        return max(1, round(1 / 60 / self.h))
+
+    def advance(self) -> None:
+        self._tune()
+        for _ in range(self._steps_a_frame):
+            self.world.step(self.h)
+        self._blade = self._blade[-6:]
+
+    def touch(self, action: str, x: float, y: float) -> None:
+        world = self.world
+        if action == "up":
+            world.release()
+            self._blade = []
+        elif self.tool == "grab" and action == "down":
+            # Inside a blob there is nothing to hold, so reach out until something is found.
+            any(world.grab((x, y), reach) for reach in (0.07, 0.15, 0.28))
+        elif self.tool == "grab":
+            world.drag((min(max(x, 0), WIDTH), min(max(y, 0), HEIGHT)))
+        elif self.tool == "cut":
+            if self._blade:
+                world.cut(self._blade[-1], (x, y))
+            self._blade = [*self._blade[-20:], (x, y)]
+        elif action == "down":
+            if len(world.positions) >= MOST_PARTICLES:
+                raise ValueError(f"The sandbox is full at {MOST_PARTICLES:,} particles. Restart to empty it.")
+            scenes.drop(world, self.tool, x, y)
+
+    def draw(self) -> Picture:
+        if self._built != self.scene:
+            self.restart()
+        self._tune()
+        world = self.world
+        n, links = len(world.positions), len(world.links)
+        marks = [
+            Line(box(0, 0, WIDTH, HEIGHT), Style("ground", width=2, fill=0.05)),
+            *(drawing.underneath(world, self.break_strain) if self.underneath else drawing.bodies(world)),
+            Line(np.reshape(self._blade, (-1, 2)), Style("red", width=3)),
+            Text(
+                xy(0.01, HEIGHT - 0.08),
+                Style("grey"),
+                texts=[count(world.substeps_taken, "substep")],
+                side="right",
+            ),
+        ]
+        state = f"{count(n, 'particle')} and {count(links, 'link')}"
+        x, y = Axis("", -0.02, WIDTH + 0.02), Axis("", -0.02, HEIGHT + 0.02)
+        panel = Panel(
+            SCENES[self.scene],
+            x,
+            y,
+            marks,
+            description=f"{state}.",
+            to_scale=True,
+            crowd=True,
+            touchable=True,
+        )
+        if world.over_budget:
+            verdict = Verdict(
+                "undecided",
+                f"Too fast for x = {num(self.x)} m within {MOST_SUBSTEPS} substeps, so things may pass through each other.",
+            )
+        else:
+            verdict = Verdict(
+                "stable",
+                f"Each frame takes {LEAST_SUBSTEPS} substeps, or more if the fastest particle would move over x = {num(self.x)} m in one.",
+            )
+        columns = position_columns(n)
+        run = Run.recorded(np.array([world.time]), world.positions.reshape(1, -1), columns, verdict)
+        timeline = Timeline(world.time + np.array([0, self._steps_a_frame * self.h]), 1.0)
+        return Picture([Card([panel], [Note(verdict.text, verdict.kind)])], timeline, {"world": run})

@@ -1,0 +1,114 @@
+"""Contacts between discs, and with the walls: no overlap, friction and restitution."""
+
+import numpy as np
+
+from ..numerics.equation import Vector
+from .neighbours import Neighbours
+from .state import Constraint, Particles, Substep, push_apart
+
+# All contacts are corrected at once, so a particle with many would overshoot. This is the share of
+# its correction that a contact applies, by the number of contacts at its busier end.
+RELAXATION = np.r_[1, 1, 0.62, 0.52, 0.46, 0.42, 1 / (np.arange(6, 50_000) - 3.5)]
+
+
+def _rebound(before: Vector, now: Vector, restitution: Vector | float, resting_speed: float) -> Vector:
+    """How fast a contact should part, from how fast it was parting before the correction and is now.
+
+    The correction itself may add no speed, or a deep overlap would launch its particles.
+    """
+    return np.where(before < -resting_speed, -restitution * before, np.clip(now, 0, np.maximum(before, 0)))
+
+
+class Contacts(Constraint):
+    """`apart` lists pairs of bodies that must not collide, such as those with a joint between them."""
+
+    def __init__(self, particles: Particles, apart: list[tuple[int, int]]) -> None:
+        self.particles = particles
+        radius, group, body, w = particles.radius, particles.group, particles.body, particles.w
+        solid = radius > 0
+        # The largest group is never searched against itself, nor small discs at the reach of large ones.
+        crowd = solid & (group >= 0) & (group == np.bincount(group[group >= 0], minlength=1).argmax())
+        rest = solid & ~crowd
+        large = rest & (radius > 2 * np.median(radius[rest]))
+        sets = [
+            (np.flatnonzero(crowd), False),
+            (np.flatnonzero(rest & ~large), True),
+            (np.flatnonzero(large), True),
+        ]
+
+        def wanted(i: Vector, j: Vector) -> Vector:
+            keep = ((group[i] != group[j]) | (group[i] < 0)) & (w[i] + w[j] > 0)
+            for a, b in apart:
+                keep &= ~((body[i] == a) & (body[j] == b) | (body[i] == b) & (body[j] == a))
+            return keep
+
+        self.pairs = Neighbours(sets, radius, wanted)
+        self.rough, self.bouncy = particles.friction.any(), particles.restitution.any()
+
+    @staticmethod
+    def possible(particles: Particles) -> bool:
+        groups = particles.group[particles.radius > 0]
+        return len(groups) > 1 and bool(groups.min() < 0 or groups.min() != groups.max())
+
+    def project(self, p: Vector, step: Substep) -> None:
+        pairs, particles, w = self.pairs, self.particles, self.particles.w
+        if pairs.refresh(p, step.dt * step.v):
+            self.mass = 1 / (w[pairs.i] + w[pairs.j])
+            self.friction = np.sqrt(particles.friction[pairs.i] * particles.friction[pairs.j])
+        which, self.normal, length = pairs.touching(p)
+        self.i, self.j = i, j = pairs.i[which], pairs.j[which]
+        if not len(which):
+            return
+        busy = np.bincount(i, minlength=len(p)) + np.bincount(j, minlength=len(p))
+        relaxation = RELAXATION.take(busy * (w > 0), mode="clip")
+        self.relaxation = np.minimum(relaxation[i], relaxation[j])
+        self.share = self.mass[which] * self.relaxation
+        depth = pairs.span[which] - length
+        self.closing = (step.v[j] - step.v[i]) * self.normal.conj()  # along the normal, and across it
+        if step.forgiven:
+            depth -= step.forgiven * np.clip(depth + step.dt * self.closing.real, 0, depth)
+        if self.rough:  # undo the sliding, as far as Coulomb's law allows
+            grip = self.friction[which] * depth
+            depth = depth - 1j * np.clip(step.dt * self.closing.imag, -grip, grip)
+        push_apart(p, w, i, j, self.share * depth * self.normal)
+
+    def adjust(self, v: Vector, step: Substep) -> None:
+        i, j, restitution = self.i, self.j, self.particles.restitution
+        if not len(i):
+            return
+        # Only a lone pair bounces in full. In a jam the bounces would add up, and gain energy.
+        bounce = np.maximum(restitution[i], restitution[j]) * self.relaxation if self.bouncy else 0.0
+        parting = ((v[j] - v[i]) * self.normal.conj()).real
+        wanted = _rebound(self.closing.real, parting, bounce, step.resting_speed)
+        push_apart(v, self.particles.w, i, j, self.share * (wanted - parting) * self.normal)
+
+
+class Walls(Constraint):
+    """Keeps every disc inside a rectangle."""
+
+    def __init__(self, particles: Particles, walls: Vector) -> None:
+        self.particles = particles
+        pinned = np.where(particles.w > 0, 0, np.inf)[:, None]
+        radius = np.minimum(particles.radius[:, None], (walls[2:] - walls[:2]) / 2)
+        # Flat, with x and y alternating, like a complex array seen as floats.
+        self.low, self.high = (walls[:2] + radius - pinned).ravel(), (walls[2:] - radius + pinned).ravel()
+
+    def project(self, p: Vector, step: Substep) -> None:
+        flat = p.view(float)
+        self.hit = hit = np.flatnonzero((flat < self.low) | (flat > self.high))
+        if not len(hit):
+            return
+        push = np.clip(flat[hit], self.low[hit], self.high[hit]) - flat[hit]
+        self.inward = np.sign(push)
+        along = hit ^ 1  # the same particle's other coordinate
+        grip = self.particles.friction[hit // 2] * np.abs(push)
+        before = flat[hit]
+        flat[along] -= np.clip(flat[along] - step.previous.view(float)[along], -grip, grip)
+        flat[hit] = before + push
+
+    def adjust(self, v: Vector, step: Substep) -> None:
+        if len(hit := self.hit):
+            before, now = (self.inward * u.view(float)[hit] for u in (step.v, v))
+            v.view(float)[hit] = self.inward * _rebound(
+                before, now, self.particles.restitution[hit // 2], step.resting_speed
+            )

@@ -1,0 +1,94 @@
+"""Fluid as a density constraint (Macklin and Müller 2013), with viscosity.
+
+Density here counts neighbours and does not weigh them. Oil and water then pack alike, and their
+different masses make the oil rise.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..numerics.equation import Vector
+from .neighbours import Neighbours
+from .state import Body, Constraint, Particles, Substep, push_apart
+
+# In spacings. With a shorter reach or a sharper kernel the particles lock into a crystal, and oil stays down.
+REACH = 2.25
+RELAXATION = 1.2
+
+
+def _kernel(q: Vector) -> tuple[Vector, Vector]:
+    """Wendland's: what a neighbour at q times the reach adds to the density, and how steeply that falls."""
+    u = 1 - q
+    cube = u * u * u
+    return cube * u * (1 + 4 * q), 20 * q * cube
+
+
+def _lattice_sum(points: Vector, power: int = 0) -> Vector:
+    distance = np.abs(points)
+    return (_kernel(np.minimum(distance / REACH, 1))[0] * distance**power).sum(axis=-1)
+
+
+_X, _Y = (axis.ravel() for axis in np.meshgrid(np.arange(-4, 5), np.arange(-4, 5)))
+# Particles settle into triangles, so that is where the rest density is taken, at one particle a square spacing.
+_TRIANGLES = (_X + _Y * np.exp(1j * np.pi / 3)) * (4 / 3) ** 0.25
+REST = _lattice_sum(_TRIANGLES) - 1
+SPREAD = _lattice_sum(_TRIANGLES, 2) / 8  # the viscosity that sharing momentum at unit rate amounts to
+# A wall stands in for the neighbours that would lie beyond it. By distance from it, in spacings:
+GAPS = np.linspace(0, REACH, 50)
+BEYOND = _lattice_sum((_X + 0.25 + 1j * (_Y + 4.5)) + 1j * GAPS[:, None])
+BEYOND_SLOPE = -np.gradient(BEYOND, GAPS)
+
+
+class Fluid(Constraint):
+    def __init__(self, particles: Particles, bodies: Sequence[Body], walls: Vector | None) -> None:
+        self.w, self.walls = particles.w, walls
+        self.index = np.concatenate([body.particles for body in bodies])
+        self.spacing = 2 * particles.radius[self.index]
+        self.viscosity = np.zeros(particles.count)
+        for body in bodies:
+            self.viscosity[body.particles] = body.viscosity / (SPREAD * body.spacing**2)  # per second
+        self.pairs = Neighbours([(self.index, True)], REACH * particles.radius)
+
+    def _from_walls(self, p: Vector) -> tuple[Vector, Vector, Vector]:
+        """Who is near a wall, what that adds to their density, and its gradient."""
+        assert self.walls is not None
+        points = p[self.index].view(float).reshape(-1, 2)
+        gaps = np.hstack([points - self.walls[:2], self.walls[2:] - points])
+        who, wall = np.nonzero(gaps < (REACH - 0.5) * self.spacing[:, None])
+        gap = gaps[who, wall] / self.spacing[who]
+        outward = np.array([-1, -1j, 1, 1j])[wall] / self.spacing[who]
+        return self.index[who], np.interp(gap, GAPS, BEYOND), np.interp(gap, GAPS, BEYOND_SLOPE) * outward
+
+    def project(self, p: Vector, step: Substep) -> None:
+        pairs, w, n = self.pairs, self.w, len(p)
+        if pairs.refresh(p, step.dt * step.v):
+            self.weight = w[pairs.i] + w[pairs.j]
+            self.drag = (self.viscosity[pairs.i] + self.viscosity[pairs.j]) / 2
+        which, normal, length = pairs.touching(p)
+        self.which = which
+        self.i, self.j = i, j = pairs.i[which], pairs.j[which]
+        span = pairs.span[which]
+        self.near, slope = _kernel(length / span)
+        slope /= span
+
+        def per_particle(values: Vector) -> Vector:
+            return np.bincount(i, values, n) + np.bincount(j, values, n) + 0.0
+
+        density, response = per_particle(self.near), per_particle(self.weight[which] * slope * slope)
+        if self.walls is not None:
+            who, added, gradient = self._from_walls(p)
+            np.add.at(density, who, added)
+            np.add.at(response, who, w[who] * np.abs(gradient) ** 2)
+        self.most = 1 / density.max(initial=1)  # more sharing than this would overshoot
+        # A fluid pushes but does not pull, so only too high a density is corrected.
+        pressure = RELAXATION * (1 - step.forgiven) * np.maximum(density - REST, 0) / (response + 1e-150)
+        push_apart(p, w, i, j, (pressure[i] + pressure[j]) * slope * normal)
+        if self.walls is not None:
+            np.subtract.at(p, who, w[who] * pressure[who] * gradient)
+
+    def adjust(self, v: Vector, step: Substep) -> None:
+        """Viscosity: neighbours share a little of their momentum."""
+        i, j = self.i, self.j
+        share = np.minimum(step.dt * self.drag[self.which], self.most) * self.near / self.weight[self.which]
+        push_apart(v, self.w, i, j, share * (v[i] - v[j]))

@@ -1,0 +1,38 @@
+"""Checks for the world's arguments."""
+
+import math
+import numbers
+from typing import Any
+
+from ..arguments import real, vector
+from ..numerics.equation import Vector
+
+LARGEST = 1e9  # of any length, speed or mass; the smallest length, mass or step is its inverse
+
+
+def point(name: str, value: Any) -> complex:
+    x, y = vector(name, value, 2).tolist()
+    return complex(*(real(name, part, at_least=-LARGEST, at_most=LARGEST) for part in (x, y)))
+
+
+def size(name: str, value: Any) -> float:
+    return real(name, real(name, value, above=0), at_least=1 / LARGEST, at_most=LARGEST)
+
+
+def rectangle(name: str, value: Any) -> Vector:
+    sides = vector(name, value, 4)
+    if not (sides[0] < sides[2] and sides[1] < sides[3]):
+        raise ValueError(f"{name} must be (left, bottom, right, top), with room between them, not {value!r}.")
+    return sides
+
+
+def link_properties(stiffness: Any, break_strain: Any) -> dict[str, float]:
+    """The link table's columns for these arguments."""
+    rigid = isinstance(stiffness, numbers.Real) and stiffness == math.inf
+    unbreakable = break_strain is None or (
+        isinstance(break_strain, numbers.Real) and break_strain == math.inf
+    )
+    return {
+        "compliance": 0.0 if rigid else 1 / max(real("stiffness", stiffness, at_least=0), 1e-30),
+        "break_strain": math.inf if unbreakable else real("break_strain", break_strain, above=0),
+    }

@@ -1,0 +1,118 @@
+"""Hinges and sliders, as position constraints on the rigid motion that best fits each body."""
+
+import cmath
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..numerics.equation import Vector
+from .shapes import Fit
+from .state import Body, Constraint, Particles, Substep
+
+SWEEPS = 4
+
+
+@dataclass
+class Frame:
+    """A body's centre and rotation, with its inverse mass and inverse moment of inertia."""
+
+    centre: complex = 0j
+    turn: complex = 1 + 0j
+    w: float = 0.0
+    w_turn: float = 0.0
+
+    def local(self, point: complex) -> complex:
+        return (point - self.centre) / self.turn
+
+    def twist(self, impulse: float) -> None:
+        self.turn *= cmath.exp(1j * self.w_turn * impulse)
+
+    def push(self, impulse: complex, arm: complex) -> None:
+        self.centre += self.w * impulse
+        self.twist(_cross(arm, impulse))
+
+
+def _cross(a: complex, b: complex) -> float:
+    return (a.conjugate() * b).imag
+
+
+@dataclass
+class Joint:
+    """Holds a point of `body` on a point of `other`, or with an `axis` on a line through it.
+
+    Points and the axis are in each body's own frame. A slider, or a hinge with a motor, also holds `turn`.
+    """
+
+    body: Body
+    other: Body | None
+    point: complex
+    other_point: complex
+    turn: complex
+    axis: complex | None = None
+    speed: float | None = None  # rad/s
+
+    def solve(self, a: Frame, b: Frame) -> None:
+        if (self.axis or self.speed is not None) and a.w_turn + b.w_turn:
+            twist = cmath.phase(b.turn * self.turn / a.turn) / (a.w_turn + b.w_turn)
+            a.twist(twist)
+            b.twist(-twist)
+        if not a.w + b.w:
+            return
+        arm, other_arm = a.turn * self.point, b.turn * self.other_point
+        gap = b.centre + other_arm - a.centre - arm
+
+        def response(u: complex, v: complex) -> float:
+            """How far the gap closes along u for a unit impulse along v."""
+            turning = a.w_turn * _cross(arm, u) * _cross(arm, v) + b.w_turn * _cross(other_arm, u) * _cross(
+                other_arm, v
+            )
+            return (a.w + b.w) * (u.conjugate() * v).real + turning
+
+        if self.axis:
+            normal, other_arm = 1j * b.turn * self.axis, other_arm - gap
+            impulse = normal * (gap / normal).real / response(normal, normal)
+        else:
+            xx, xy, yy = response(1, 1), response(1, 1j), response(1j, 1j)
+            impulse = complex(yy * gap.real - xy * gap.imag, xx * gap.imag - xy * gap.real) / (
+                xx * yy - xy * xy
+            )
+        a.push(impulse, arm)
+        b.push(-impulse, other_arm)
+
+
+def frame_of(body: Body | None, p: Vector) -> Frame:
+    """Where a body is now. None stands for the world."""
+    if body is None:
+        return Frame()
+    centre, turn = Fit([body])(p)
+    return Frame(complex(centre[0]), complex(turn[0]))
+
+
+class Joints(Constraint):
+    def __init__(self, particles: Particles, joints: Sequence[Joint]) -> None:
+        self.joints = joints
+        self.bodies = list(
+            dict.fromkeys(body for joint in joints for body in (joint.body, joint.other) if body)
+        )
+        self.fit = fit = Fit(self.bodies)
+        w = np.minimum.reduceat(particles.w[fit.index], fit.starts)  # 0 for a body with a pin in it
+        self.weights = (
+            (w / fit.sizes).tolist(),
+            (w / np.maximum(fit.total(np.abs(fit.arms) ** 2), 1e-12)).tolist(),
+        )
+
+    def project(self, p: Vector, step: Substep) -> None:
+        fit = self.fit
+        centre, turn = fit(p)
+        moved = [Frame(*values) for values in zip(centre.tolist(), turn.tolist(), *self.weights, strict=True)]
+        frames: dict[Body | None, Frame] = {None: Frame(), **dict(zip(self.bodies, moved, strict=True))}
+        for joint in self.joints:
+            joint.turn *= cmath.exp(1j * (joint.speed or 0) * step.dt)
+        for _ in range(SWEEPS):
+            for joint in self.joints:
+                joint.solve(frames[joint.body], frames[joint.other])
+        new_centre, new_turn = np.array([(frame.centre, frame.turn) for frame in moved]).T
+        p[fit.index] = fit.spread(new_centre) + fit.spread(new_turn / turn) * (
+            p[fit.index] - fit.spread(centre)
+        )

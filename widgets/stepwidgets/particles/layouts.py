@@ -1,0 +1,30 @@
+"""Where a body's particles go, and which of them are linked."""
+
+import numpy as np
+
+from ..numerics.equation import Vector
+
+
+def grid(columns: int, rows: int, across: float, down: float) -> Vector:
+    """Points row by row, from the origin at the top left."""
+    return (across * np.arange(columns) - 1j * down * np.arange(rows)[:, None]).ravel()
+
+
+def grid_links(columns: int, rows: int, diagonals: bool = False) -> Vector:
+    """Pairs of neighbours, in an order that lets them fall into few batches."""
+    index = np.arange(columns * rows).reshape(rows, columns)
+    kinds = [(index[:, :-1].T, index[:, 1:].T), (index[:-1], index[1:])]
+    if diagonals:
+        kinds += [(index[:-1, :-1], index[1:, 1:]), (index[:-1, 1:], index[1:, :-1])]
+    return np.concatenate(
+        [np.column_stack([a[odd::2].ravel(), b[odd::2].ravel()]) for a, b in kinds for odd in (0, 1)]
+    )
+
+
+def chain_links(count: int, closed: bool = False) -> Vector:
+    first = np.arange(count if closed else count - 1)
+    return np.column_stack([first, (first + 1) % count])
+
+
+def ring(count: int, radius: float) -> Vector:
+    return radius * np.exp(2j * np.pi * np.arange(count) / count)

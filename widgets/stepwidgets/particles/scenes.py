@@ -1,0 +1,83 @@
+"""The sandbox's scenes, and the things that can be dropped into them."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from .world import World
+
+WIDTH, HEIGHT = 4.0, 1.8  # m, between the walls
+SPACING = 0.05  # of fluids and brittle boxes
+OIL = 600.0  # kg/m³; lighter than real oil, so that it rises while you watch
+
+
+def cloth(world: World) -> None:
+    world.add_cloth((1.0, 1.72), 41, 21, 0.05, mass=8)
+    world.add_particle((0.2, 0.25), velocity=(5.5, 6), mass=40, radius=0.13, restitution=0.3, friction=0.3)
+
+
+def wrecking_ball(world: World) -> None:
+    for column in range(2):
+        for row in range(4):
+            brittle = {"break_strain": 1.0, "spacing": SPACING} if row % 2 else {}
+            world.add_box((2.2 + 0.36 * column, 0.125 + 0.25 * row), 0.25, 0.25, density=300, **brittle)
+    rope = world.add_rope((1.75, 1.75), (0.6, 1.6), 9, mass=60)
+    ball = world.add_particle((0.39, 1.573), mass=120, radius=0.15, friction=0.3)
+    world.add_link(rope.particles[-1], ball)
+
+
+def blobs(world: World) -> None:
+    for x, y in ((1.55, 0.62), (2.45, 0.62)):
+        world.add_particle((x, y), radius=0.09, pinned=True)
+    for i, radius in enumerate((0.22, 0.17, 0.26, 0.19, 0.23, 0.16)):
+        blob = world.add_blob((0.6 + 0.56 * i, 1.15 + 0.3 * (i % 2)), radius, density=200)
+        world.velocities[blob.particles] = (0.6 * (2.5 - i), 0)
+
+
+def dam_break(world: World) -> None:
+    world.add_fluid((0, 0, 1.4, 1.2), SPACING)
+    world.add_box((2.7, 0.1), 0.35, 0.2, density=300, spacing=SPACING)
+
+
+def oil_and_water(world: World) -> None:
+    world.add_fluid((0, 0, WIDTH, 0.2), SPACING, OIL)
+    world.add_fluid((1.1, 0.55, 2.9, 1.15), SPACING)
+
+
+def crank(world: World) -> None:
+    y = 0.62
+    arm = world.add_box((0.7, y), 0.56, 0.16, density=2000, spacing=0.08)
+    rod = world.add_box((1.05, y), 1.18, 0.08, spacing=0.08)
+    piston = world.add_box((1.6, y), 0.3, 0.4, spacing=0.1)
+    world.add_hinge(arm, at=(0.9, y), speed=4)
+    world.add_hinge(rod, arm, at=(0.5, y))
+    world.add_hinge(piston, rod, at=(1.6, y))
+    world.add_slider(piston)
+    for x in (2.4, 2.66, 2.92):
+        pivot = world.add_particle((x, 1.7), pinned=True)
+        world.add_link(pivot, world.add_particle((x, y), mass=8, radius=0.125, restitution=0.9))
+
+
+SCENES: dict[str, Callable[[World], None]] = {
+    build.__name__: build for build in (cloth, wrecking_ball, blobs, dam_break, oil_and_water, crank)
+}
+SCENES["empty"] = lambda world: None
+
+
+def drop(world: World, thing: str, x: float, y: float) -> None:
+    """Add a thing at a point, or as near to it as the walls allow."""
+    x, y = float(np.clip(x, 0.3, WIDTH - 0.3)), float(np.clip(y, 0.2, HEIGHT - 0.2))
+    patch = (x - 0.2, y - 0.15, x + 0.2, y + 0.15)
+    things: dict[str, Callable[[], object]] = {
+        "ball": lambda: world.add_particle((x, y), mass=40, radius=0.11, restitution=0.5, friction=0.3),
+        "box": lambda: world.add_box((x, y), 0.3, 0.2, density=300),
+        "brittle_box": lambda: world.add_box(
+            (x, y), 0.3, 0.2, density=300, break_strain=1.0, spacing=SPACING
+        ),
+        "blob": lambda: world.add_blob((x, y), 0.19, density=200),
+        "rope": lambda: world.add_rope((x, y), (x + (0.7 if x < WIDTH / 2 else -0.7), y), 14, mass=5),
+        "cloth": lambda: world.add_cloth((x - 0.275, max(y, 0.6)), 12, 12, 0.05, mass=2, pinned="corners"),
+        "water": lambda: world.add_fluid(patch, SPACING),
+        "oil": lambda: world.add_fluid(patch, SPACING, OIL),
+    }
+    things[thing]()

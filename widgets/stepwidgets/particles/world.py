@@ -1,0 +1,241 @@
+"""The particle world: its state, its step, and handling it."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from ..arguments import real, suggests_keywords, vector, whole
+from ..numerics.equation import Vector
+from ..numerics.substeps import Cfl, acceleration_rule, speed_rule
+from ..numerics.system import G
+from .contacts import Contacts, Walls
+from .fluid import Fluid
+from .hand import Hand
+from .inputs import link_properties, point, rectangle, size
+from .joints import Joints, frame_of
+from .links import Links
+from .matter import Matter
+from .shapes import Areas, Shapes
+from .solver import Pace, substep
+from .state import Body, Constraint
+
+MAX_SUBSTEPS = 1000  # in one step
+EBB = 1.5  # s, over which a Cfl rule gives up substeps that it no longer needs
+BLOB_FREQUENCY = 22.0  # rad/s; how briskly a blob goes back to being round
+
+
+class World(Matter):
+    """Particles and position constraints, in metres, kilograms and seconds.
+
+    `walls` is (left, bottom, right, top). `substeps` is a whole number or a `Cfl` rule, which takes
+    from `min_substeps` to `max_substeps`. `iterations` fixes the sweeps over the links in a substep.
+    """
+
+    @suggests_keywords
+    def __init__(
+        self,
+        gravity: Any = (0, -G),
+        walls: Any = None,
+        substeps: int | Cfl = 8,
+        *,
+        iterations: int | None = None,
+        min_substeps: int = 1,
+        max_substeps: int = MAX_SUBSTEPS,
+    ) -> None:
+        super().__init__()
+        self.gravity, self.substeps = gravity, substeps
+        self._walls = None if walls is None else rectangle("walls", walls)
+        self._iterations = (
+            None if iterations is None else whole("iterations", iterations, at_least=1, at_most=1000)
+        )
+        self._least = whole("min_substeps", min_substeps, at_least=1, at_most=MAX_SUBSTEPS)
+        self._most = whole("max_substeps", max_substeps, at_least=self._least, at_most=MAX_SUBSTEPS)
+        self._rules()
+        self.time = 0.0
+        self.substeps_taken = 0  # in the last step
+        self.over_budget = False  # whether its Cfl rule wanted more than max_substeps
+        self._hand: Hand | None = None
+        self._recent = 0.0
+        self._pace = Pace()
+
+    @property
+    def positions(self) -> Vector:
+        """Shape (n, 2). Writing to it moves particles; the next step leaves this array behind unchanged."""
+        return self._particles.p.view(float).reshape(-1, 2)
+
+    @positions.setter
+    def positions(self, value: Any) -> None:
+        self._particles.p = self._per_particle("positions", value)
+
+    @property
+    def velocities(self) -> Vector:
+        """Shape (n, 2), and writable like `positions`."""
+        return self._particles.v.view(float).reshape(-1, 2)
+
+    @velocities.setter
+    def velocities(self, value: Any) -> None:
+        self._particles.v = self._per_particle("velocities", value)
+
+    @property
+    def masses(self) -> Vector:
+        return self._particles.mass.copy()
+
+    @property
+    def radii(self) -> Vector:
+        return self._particles.radius.copy()
+
+    @property
+    def pinned(self) -> Vector:
+        return self._particles.w == 0
+
+    @property
+    def links(self) -> Vector:
+        """Shape (m, 2): the particles at the ends of each unbroken link."""
+        return np.column_stack([self._links.i, self._links.j])[self._links.whole]
+
+    @property
+    def strains(self) -> Vector:
+        """The stretch of each of `links`, as a share of its rest length."""
+        return self._links.strain(self._particles.p)[self._links.whole]
+
+    @property
+    def hinges(self) -> Vector:
+        """Shape (m, 2): where each hinge's pin is."""
+        frames = [
+            (joint, frame_of(joint.body, self._particles.p)) for joint in self._joints if not joint.axis
+        ]
+        return (
+            np.array([frame.centre + frame.turn * joint.point for joint, frame in frames], complex)
+            .view(float)
+            .reshape(-1, 2)
+        )
+
+    def step(self, h: float) -> None:
+        """Advance by h seconds, which may differ from the last step."""
+        h, particles = size("h", h), self._particles
+        gravity, rule = self._rules()
+        if not (np.isfinite(particles.p).all() and np.isfinite(particles.v).all()):
+            raise ValueError(
+                "positions and velocities must be finite, but something else was written to them."
+            )
+        constraints = [self._hand, *self._built()] if self._hand else self._built()
+        self.over_budget = False
+        with np.errstate(under="ignore"):
+            for dt in self._substeps(h, rule, abs(gravity)):
+                substep(particles, constraints, gravity, dt, self._pace)
+                self.substeps_taken += 1
+        self.time += h
+
+    def grab(self, at: Any, reach: float = 0.1) -> int:
+        """Take hold of the free particles within `reach` of a point, and return how many."""
+        target, particles = point("at", at), self._particles
+        near = np.abs(particles.p - target) <= real("reach", reach, at_least=0) + particles.radius
+        held = np.flatnonzero(near & (particles.w > 0))
+        self._hand = Hand(held, particles.p, target) if len(held) else None
+        return len(held)
+
+    def drag(self, to: Any) -> None:
+        """Say where the held particles should go. They follow during the next steps."""
+        target = point("to", to)
+        if self._hand:
+            self._hand.target = target
+
+    def release(self) -> None:
+        """Let go. What was held keeps its velocity, and so can be thrown."""
+        self._hand = None
+
+    def cut(self, start: Any, end: Any) -> int:
+        """Break the links that cross a segment, and return how many. A blob's skin cannot be cut."""
+        links, particles = self._links, self._particles
+        skin = np.isin(
+            particles.body[links.i], [n for n, body in enumerate(self.bodies) if body.kind == "blob"]
+        )
+        crossed = links.crossing(particles.p, point("start", start), point("end", end)) & links.whole & ~skin
+        links.whole[crossed] = False
+        self._links_changed()
+        return int(crossed.sum())
+
+    @suggests_keywords
+    def set_links(self, body: Body, stiffness: float = math.inf, break_strain: float | None = None) -> None:
+        """Give all the links inside a body a new stiffness and breaking strain."""
+        if body not in self.bodies:
+            raise ValueError(f"body must be a body of this world, not {body!r}.")
+        inside = np.isin(self._links.i, body.particles) & np.isin(self._links.j, body.particles)
+        for column, value in link_properties(stiffness, break_strain).items():
+            getattr(self._links, column)[inside] = value
+        self._links_changed()
+
+    def _links_changed(self) -> None:
+        for constraint in self._constraints or ():
+            if isinstance(constraint, Links):
+                constraint.regroup()
+
+    def _per_particle(self, name: str, value: Any) -> Vector:
+        if np.shape(value) != (self._particles.count, 2):
+            raise ValueError(f"{name} must have shape {(self._particles.count, 2)}, not {np.shape(value)}.")
+        return vector(name, value) @ np.array([1, 1j]) if self._particles.count else np.zeros(0, complex)
+
+    def _rules(self) -> tuple[complex, int | Cfl]:
+        """Gravity and the substep rule, which may have been assigned since the last step."""
+        rule = self.substeps
+        if not isinstance(rule, Cfl):
+            rule = whole("substeps", rule, at_least=1, at_most=MAX_SUBSTEPS)
+        return point("gravity", self.gravity), rule
+
+    def _substeps(self, h: float, rule: int | Cfl, g: float) -> Iterator[float]:
+        """Substep lengths. The acceleration rule spreads what is left of the frame evenly, to leave no sliver."""
+
+        # The count falls back slowly. One that went up and down with every jiggle would keep a pile jiggling.
+        if self.substeps_taken > round(self._recent):
+            self._recent = self.substeps_taken + 0.49
+        self._recent *= math.exp(-h / EBB)
+        least, self.substeps_taken = max(self._least, round(self._recent)), 0
+
+        def needed(time: float, most: int) -> int:
+            assert isinstance(rule, Cfl)
+            speed = float(np.abs(self._particles.v).max(initial=0))
+            if rule.rule == "acceleration":
+                speed = rule.x / max(acceleration_rule(speed, g, rule.x), 1e-300)
+            if not speed * time / rule.x <= most:
+                self.over_budget = True
+                return most
+            return min(most, max(speed_rule(speed, time, rule.x), least - self.substeps_taken))
+
+        if isinstance(rule, int) or rule.rule == "speed":
+            count = rule if isinstance(rule, int) else needed(h, self._most)
+            yield from [h / count] * count
+            return
+        while h > 0:
+            dt = h / needed(h, self._most - self.substeps_taken)
+            yield dt
+            h -= dt
+
+    def _built(self) -> list[Constraint]:
+        """The constraints in the order that they are projected. Later ones have the last word."""
+        if self._constraints is not None:
+            return self._constraints
+        particles, found = self._particles, list[Constraint]()
+        blobs, boxes, fluids = (
+            [body for body in self.bodies if body.kind == kind] for kind in ("blob", "box", "fluid")
+        )
+        if self._links.count:
+            found.append(Links(self._links, particles, self._iterations))
+        if blobs:
+            found += [Shapes(blobs, BLOB_FREQUENCY), Areas(blobs)]
+        if fluids:
+            found.append(Fluid(particles, fluids, self._walls))
+        if Contacts.possible(particles):
+            jointed = [
+                (self.bodies.index(j.body), self.bodies.index(j.other)) for j in self._joints if j.other
+            ]
+            found.append(Contacts(particles, jointed))
+        if self._walls is not None:
+            found.append(Walls(particles, self._walls))
+        if boxes:
+            found.append(Shapes(boxes))
+        if self._joints:
+            found.append(Joints(particles, self._joints))
+        self._constraints = found
+        return found

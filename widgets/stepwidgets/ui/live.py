@@ -1,0 +1,47 @@
+"""A lesson that runs for as long as someone watches it."""
+
+from typing import Any
+
+import numpy as np
+
+from ..arguments import choice, vector
+from .encode import encode
+from .lesson import Lesson
+
+MOST_TOUCHES = 100  # in one request
+
+
+class LiveLesson(Lesson):
+    """The page asks for each frame, so no loop runs in the kernel and nothing needs stopping.
+
+    `draw` describes the present moment, on a timeline whose two stops are now and the next frame.
+    """
+
+    def advance(self) -> None:
+        """Simulate up to the next frame."""
+        raise NotImplementedError
+
+    def restart(self) -> None:
+        """Go back to the beginning."""
+        raise NotImplementedError
+
+    def touch(self, action: str, x: float, y: float) -> None:
+        """The pointer went "down", did "move" or came "up", at a point of the scene."""
+        raise NotImplementedError
+
+    def _describe(self) -> dict[str, Any]:
+        return {**super()._describe(), "live": True}
+
+    def _serve(self, request: dict[str, Any]) -> tuple[dict[str, Any], list[bytes]]:
+        if "frame" not in request:
+            return super()._serve(request)
+        if request.get("restart"):
+            self.restart()
+        for action, *at in request.get("touches", [])[-MOST_TOUCHES:]:
+            self.touch(choice("action", action, ("down", "move", "up")), *vector("point", at, 2).tolist())
+        if request["frame"]:
+            self.advance()
+        with np.errstate(all="ignore"):
+            self.picture = self.draw()
+        encoded = encode(self.picture)
+        return {"picture": encoded["picture"]}, [encoded["buffer"]]
