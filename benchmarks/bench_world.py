@@ -59,7 +59,8 @@ def their_discs(substeps: int, iterations: int) -> Scene:
 
 def our_cloth(substeps: int, columns: int = 30) -> Scene:
     world = World(substeps=substeps)
-    world.velocities[world.add_cloth((0, 0), columns, 30, SPACING).particles[columns:]] = (0.5, 0)
+    world.add_cloth((0, 0), columns, 30, SPACING)
+    world.velocities[columns:] = (0.5, 0)
     return _ours(world)
 
 
@@ -103,18 +104,23 @@ def _cheapest(
             frame(), frame()
             errors.append(error(positions()))
         if np.mean(errors) <= limit:
-            return median_ms(frame, 41), f"{'×'.join(map(str, setting))} passes, {np.mean(errors):.1%}"
-    raise RuntimeError(f"{build.__name__} never reached {limit}")
+            break
+    reached = f"{np.mean(errors):.1%}" + ", goal not reached" * int(np.mean(errors) > limit)
+    return median_ms(frame, 41), f"{'×'.join(map(str, setting))} passes, {reached}"
 
 
-def _against_pymunk(what: str, ours: Any, theirs: Any, error: Callable[..., float], limit: float) -> Row:
-    time, how = _cheapest(ours, [(n,) for n in (4, 6, 8, 10, 12, 16, 24)], error, limit)
-    by_iterations = [(1, n) for n in (5, 10, 20, 40, 80, 160, 320)]
-    peer, peer_how = min(
-        _cheapest(theirs, settings, error, limit)
-        for settings in (by_iterations, [(n, 5) for n in (2, 3, 4, 6, 8, 16)])
-    )
-    return Row(f"{what} ({how})", time, "ms", f"pymunk ({peer_how})", peer)
+def _against_pymunk(
+    what: str, ours: Any, theirs: Any, error: Callable[..., float], limit: float
+) -> Iterator[Row]:
+    """pymunk can reach a quality by more iterations, its own setting for that, or by being substepped."""
+    time, how = _cheapest(ours, [(n,) for n in (6, 8, 9, 10, 12, 13, 14, 16)], error, limit)
+    ways = {
+        "iterations": [(1, n) for n in (40, 80, 120, 160, 320)],
+        "substeps": [(n, 5) for n in (2, 3, 4, 6, 7, 8, 10)],
+    }
+    for way, settings in ways.items():
+        peer, peer_how = _cheapest(theirs, settings, error, limit)
+        yield Row(f"{what} ({how})", time, "ms", f"pymunk by {way} ({peer_how})", peer)
 
 
 def _cost(build: Callable[..., Scene], size: int) -> tuple[float, float]:
@@ -133,8 +139,8 @@ def _cost(build: Callable[..., Scene], size: int) -> tuple[float, float]:
 
 
 def run() -> Iterator[Row]:
-    yield _against_pymunk("2,000 discs", our_discs, their_discs, overlap, 0.05)
-    yield _against_pymunk("30×30 cloth", our_cloth, their_cloth, stretch, 0.02)
+    yield from _against_pymunk("2,000 discs", our_discs, their_discs, overlap, 0.05)
+    yield from _against_pymunk("30×30 cloth", our_cloth, their_cloth, stretch, 0.02)
     for name, build, size, count in (
         ("discs", our_discs, 2000, 2000),
         ("cloth", our_cloth, 30, 900),

@@ -3,7 +3,10 @@ import re
 import nbclient
 import nbformat
 import pytest
-from stepwidgets.app import notebooks
+from stepwidgets import lessons
+from stepwidgets.app import gallery, notebooks
+
+from . import harness
 
 each_notebook = pytest.mark.parametrize("path", notebooks.paths(), ids=lambda path: path.stem)
 
@@ -15,7 +18,9 @@ def test_runs_cleanly_and_shows_a_lesson(path, tmp_path):
     nbclient.execute(notebook, cwd=tmp_path, store_widget_state=False)
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     assert not [output for output in outputs if output.get("name") == "stderr"]
-    assert any("application/vnd.jupyter.widget-view+json" in output.get("data", {}) for output in outputs)
+    (lesson,) = (o.data for o in outputs if "application/vnd.jupyter.widget-view+json" in o.get("data", {}))
+    assert len(lesson["image/png"]) > 10_000
+    assert sum(o.get("data", {}).get("text/plain", "").startswith("Not answered yet") for o in outputs) >= 2
 
 
 @each_notebook
@@ -25,3 +30,18 @@ def test_links_lead_somewhere_and_back(path):
     names = {other.name for other in notebooks.paths()}
     assert targets <= names
     assert path.name == notebooks.HOME or notebooks.HOME in targets
+
+
+def test_every_lesson_has_a_notebook_and_a_place_in_the_gallery():
+    assert {entry.lesson for entry in gallery.entries()} == set(lessons.names())
+    linked = set(re.findall(r'href="([^"]+)"', gallery.gallery()._repr_html_()))
+    assert linked == {path.name for path in notebooks.paths()} - {notebooks.HOME}
+
+
+@each_notebook
+def test_the_presets_that_the_text_names_exist(path):
+    (entry,) = (entry for entry in gallery.entries() if entry.file == path.name)
+    teaching = (harness.ROOT / "docs/teaching.md").read_text(encoding="utf-8")
+    (row,) = (line for line in teaching.splitlines() if f"/{path.name})" in line)
+    named = set(re.findall(r"\*([^*]+)\*", row))
+    assert named and named <= set(lessons.load(entry.lesson).presets)

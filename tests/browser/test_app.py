@@ -112,12 +112,13 @@ def test_every_control_reaches_both_ends(app, visit, path):
         tab.settle()
         expect(preset).to_have_attribute("aria-pressed", "true")
     tab.wait_for_figures()
+    expect(tab.page.get_by_role("heading", name="Exercises")).to_be_hidden()
 
 
 def test_pages_link_to_each_other_in_either_theme(app, visit):
     tab = visit(app.url, color_scheme="dark")
     expect(tab.page.locator("body")).to_have_css("background-color", "rgb(17, 17, 17)")
-    tab.page.get_by_role("link", name="Explicit against implicit decay").click()
+    tab.page.get_by_role("link", name="Explicit against implicit decay").first.click()
     expect(tab.button("Stable but wrong")).to_be_visible()
     tab.page.get_by_role("link", name="All lessons").click()
     expect(tab.button("All calm")).to_be_visible()

@@ -26,6 +26,7 @@ COUNT_FRAME_REQUESTS = """async () => {
   window.requestAnimationFrame = original;
   return count;
 }"""
+OTHERS = "jupyterlite|nbgrader"  # extensions that the development extras bring along
 QUIET = ("--LabApp.news_url=None", "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate")
 
 
@@ -50,17 +51,19 @@ def lab(browser):
 
 
 def test_lab_opens_on_the_start_page(lab, visit):
-    tab = visit(lab.url, wait=False, height=2000)
+    tab = visit(lab.url, wait=False, ignore=OTHERS, height=2000)
     run_all(tab)
     tab.wait_for_figures()
     tab.type("h", "0.05")
     expect(tab.verdict()).to_contain_text("Settles")
-    tab.page.get_by_role("link", name="CFL substepping").click()
+    tab.page.get_by_role("link", name="CFL substepping").first.click()
     expect(tab.page.get_by_role("tab", name="03_cfl.ipynb")).to_be_visible()
 
 
 def test_two_lessons_one_shown_twice_and_running_again(lab, visit):
-    tab = visit(f"{lab.url}/lab/workspaces/several/tree/several.ipynb", wait=False, height=3200)
+    tab = visit(
+        f"{lab.url}/lab/workspaces/several/tree/several.ipynb", wait=False, ignore=OTHERS, height=3200
+    )
     run_all(tab)
     views = tab.page.locator(".sw")
     for i in range(3):
@@ -85,18 +88,32 @@ def test_the_binder_link_works_under_a_prefix(visit):
     (path,) = parse_qs(urlsplit(binder.links("https://github.com/OWNER/NAME")["app"]).query)["urlpath"]
     options = (*harness.JUPYTER_OPTIONS, "--ServerApp.base_url=/user/abc/")
     with harness.server("jupyterlab", *options, cwd=harness.ROOT, prepare=prepare) as hub:
-        tab = visit(f"{hub.url}/user/abc/{path}")
-        tab.page.get_by_role("link", name="Explicit against implicit decay").click()
+        tab = visit(f"{hub.url}/user/abc/{path}", ignore=OTHERS)
+        tab.page.get_by_role("link", name="Explicit against implicit decay").first.click()
         tab.button("Exploding").click()
         expect(tab.verdict()).to_contain_text("Explodes")
         tab.page.goto("about:blank")
 
 
 def test_an_equation_can_be_typed_in_lab(lab, visit):
-    tab = visit(f"{lab.url}/lab/workspaces/typing/tree/09_own_equation.ipynb", wait=False, height=1600)
+    tab = visit(
+        f"{lab.url}/lab/workspaces/typing/tree/09_own_equation.ipynb", wait=False, ignore=OTHERS, height=1600
+    )
     run_all(tab)
     tab.box("Equations,").click()
     tab.page.keyboard.press("Control+a")
     tab.page.keyboard.type("a = 4\ndd/dt = -a d + 1")  # a and dd are JupyterLab's own shortcuts
     tab.button("Apply").click()
     expect(tab.verdict()).to_contain_text("predicted 0.5")
+
+
+def test_a_link_restores_its_settings_in_lab(lab, visit):
+    link = "#lesson=decay&h=0.25&k=12&v=1"
+    tab = visit(
+        f"{lab.url}/lab/workspaces/linked/tree/02_decay.ipynb{link}", wait=False, ignore=OTHERS, height=1400
+    )
+    run_all(tab)
+    expect(tab.verdict()).to_contain_text("hk = 3 is above 2")
+    tab.button("Projector").click()
+    expect(tab.page.locator(".sw-projector")).to_be_in_viewport(ratio=1)
+    assert tab.page.locator(".sw").bounding_box()["width"] == 1280

@@ -6,7 +6,10 @@ Importing the package loads NumPy only. The widget libraries load with the first
 from typing import Any
 
 from . import lessons as _lessons
+from .app.gallery import gallery
 from .arguments import suggestion
+from .exercises import check
+from .lessons import from_link
 from .numerics.analysis import measured_order, stability_limit
 from .numerics.run import Run
 from .numerics.simulate import simulate
@@ -43,6 +46,9 @@ __all__ = [
     "StiffSpringLesson",
     "VerletLesson",
     "World",
+    "check",
+    "from_link",
+    "gallery",
     "measured_order",
     "simulate",
     "stability_limit",

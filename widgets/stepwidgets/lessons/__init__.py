@@ -4,6 +4,9 @@ import importlib
 import pkgutil
 from typing import Any
 
+from .. import links
+from ..arguments import choice
+
 
 def names() -> list[str]:
     """The lessons' short names, which are their file names."""
@@ -26,3 +29,10 @@ def by_class_name(class_name: str) -> Any:
             lesson = load(name)
             return lesson if lesson.__name__ == class_name else None
     return None
+
+
+def from_link(text: str) -> Any:
+    """Rebuild a lesson from `lesson.link()`, or from a whole address that ends with one."""
+    name, values = links.parse(text)
+    lesson = load(choice("lesson", name, names()))
+    return lesson(**lesson.read_link_values(values))

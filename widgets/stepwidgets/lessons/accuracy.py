@@ -16,6 +16,7 @@ from ..systems.decay import Decay
 from ..systems.ode import Ode
 from ..ui.lesson import Lesson
 from ..ui.parameters import Choice, Number
+from ..ui.questions import Question
 from ..wording import num
 from .drawing.common import (
     EXACT,
@@ -28,6 +29,7 @@ from .drawing.common import (
     upright,
     verdict_note,
 )
+from .drawing.questions import outcome
 from .drawing.solutions import against_truth
 
 DURATION = 2.0
@@ -66,6 +68,33 @@ class AccuracyLesson(Lesson):
         high=1000,
         only_if={"scene": ["ringing", "linearization", "adaptive"]},
     )
+
+    def question(self) -> Question:
+        if self.scene == "orders":
+            first, second = (
+                _error(r.t, r.y)
+                for r in (
+                    simulate(_smooth(), "midpoint", h=self.h / n, steps=n * frames_for(DURATION, self.h))
+                    for n in (1, 2)
+                )
+            )
+            reason = f"It falls from {num(first, 2)} to {num(second, 2)}."
+            return Question(
+                "By what factor will the midpoint method's error fall if h is halved?",
+                first / second,
+                reason,
+                within=0.25,
+            )
+        if self.scene == "adaptive":
+            work = {name: run.evaluations for name, run in self.runs.items()}
+            reason = " and ".join(f"{name} takes {n:,}" for name, n in work.items()) + "."
+            return Question(
+                "Which will need fewer evaluations?",
+                min(work, key=lambda name: work[name]),
+                reason,
+                tuple(work),
+            )
+        return outcome(*next(iter(self.runs.items())))
 
     def draw(self) -> Picture:
         scenes = {

@@ -8,6 +8,7 @@ from ..panels import Arrows, Axis, Card, Discs, Line, Mark, Panel, Picture, Styl
 from ..systems.bounce import bounce, collide, separate
 from ..ui.lesson import Lesson
 from ..ui.parameters import Number
+from ..ui.questions import Question
 from ..wording import num
 from .drawing.common import PLAIN, SUBSTEPPED, fitted, frames_for, time_axis, traced, verdict_note
 
@@ -31,6 +32,15 @@ class BounceLesson(Lesson):
     h = Number(0.1, "step", unit="s", low=0.01, high=0.2, step=0.01, at_most=0.2)
     mass = Number(3.0, "mass of B; A is 1 kg", symbol="m", unit="kg", low=0.1, high=10)
     restitution = Number(1.0, "restitution", symbol="e", low=0, high=1, step=0.05, at_least=0, at_most=1)
+
+    def question(self) -> Question:
+        run = self.runs["previous position moved"]
+        return Question(
+            "A hits B at 2 m/s. How fast will B leave, once it bounces?",
+            run.y[-1, 3],
+            run.verdict.text,
+            unit="m/s",
+        )
 
     def draw(self) -> Picture:
         masses, steps = np.array([1, self.mass]), frames_for(DURATION, self.h)

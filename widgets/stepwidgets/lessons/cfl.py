@@ -10,9 +10,11 @@ from ..systems.head_on import HeadOn
 from ..systems.rippled_ball import RippledBall
 from ..ui.lesson import Lesson
 from ..ui.parameters import Choice, Number
+from ..ui.questions import Question
 from ..wording import num
 from .drawing import ball as ball_drawing
 from .drawing.common import PLAIN, SUBSTEPPED, fitted, frames_for, history, time_axis, traced, verdict_note
+from .drawing.questions import yes_or_no
 from .drawing.substeps import BUDGET, cost, per_frame
 
 GAP = 2.6  # m between the two balls at the start
@@ -44,6 +46,17 @@ class CflLesson(Lesson):
         at_least=0,
         only_if={"scene": "two_balls"},
     )
+
+    def question(self) -> Question:
+        verdict = self.runs["with substeps"].verdict
+        prompt = (
+            "keep the balls from passing through each other"
+            if self.scene == "two_balls"
+            else "keep the ball in its valley"
+        )
+        return yes_or_no(
+            f"Will these substeps {prompt}?", verdict.kind not in ("tunnelled", "unstable"), verdict.text
+        )
 
     def draw(self) -> Picture:
         system: HeadOn | RippledBall

@@ -16,6 +16,7 @@ from ..systems.projection import plain_sag, project_link, sweeps_one_by_one
 from ..systems.spring_cloth import SpringCloth
 from ..ui.lesson import Lesson
 from ..ui.parameters import Choice, Number, Whole
+from ..ui.questions import Question
 from ..wording import count, num
 from .drawing.cloth import sheet
 from .drawing.common import (
@@ -29,6 +30,7 @@ from .drawing.common import (
     traced,
     verdict_note,
 )
+from .drawing.questions import yes_or_no
 
 SIDE, DURATION = 7, 2.0
 STRETCH = Axis("stretch (%)", 0.003, 300, log=True)
@@ -67,6 +69,18 @@ class ConstraintsLesson(Lesson):
     )
     k = Number(1000.0, "each spring", unit="N/m", low=5, high=1e4, only_if={"scene": "cloth"})
     sweeps = Whole(4, "passes a frame", symbol="n", low=1, high=10, at_most=100)
+
+    def question(self) -> Question:
+        names, runs = tuple(self.runs), list(self.runs.values())
+        reason = " ".join(run.verdict.text for run in runs)
+        if self.scene == "projection":
+            left = np.abs(np.abs(np.diff(runs[0].y[-1].view(complex))) - 1).max()
+            return yes_or_no(
+                "Will these passes bring every link within 1% of its length?", left < 0.01, reason
+            )
+        stretch = [run.y[-1, 0] if self.scene == "compliance" else _stretch(run.y).max() for run in runs]
+        least = "about the same" if math.isclose(*stretch, rel_tol=0.05) else names[int(np.argmin(stretch))]
+        return Question("Which will stretch less?", least, reason, (*names, "about the same"))
 
     def draw(self) -> Picture:
         scenes = {

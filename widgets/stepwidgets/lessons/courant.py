@@ -13,9 +13,11 @@ from ..systems.advection import SCHEMES, Advection, centred, gain, lax_wendroff,
 from ..systems.spring_chain import SpringChain
 from ..ui.lesson import Lesson
 from ..ui.parameters import Choice, Number
+from ..ui.questions import Question
 from ..wording import apart, count, num
 from .drawing.chain import lane
 from .drawing.common import EXACT, PLAIN, SUBSTEPPED, history, level, time_axis, verdict_note, while_sane
+from .drawing.questions import yes_or_no
 
 STYLES = dict(
     zip(SCHEMES, (Style("blue"), Style("gold", dash="dashed"), Style("red", dash="dash_dotted")), strict=True)
@@ -41,6 +43,11 @@ class CourantLesson(Lesson):
     scene = Choice("grid", "Scene", {"grid": "Pulse on a grid", "chain": "Chain of springs"})
     k = Number(2.5e5, "each spring", unit="N/m", low=1e3, high=1e6, at_most=1e8, only_if={"scene": "chain"})
     x = Number(0.01, "largest move", unit="m", low=1e-4, high=0.1, only_if={"scene": "chain"})
+
+    def question(self) -> Question:
+        name = "upwind" if self.scene == "grid" else "speed-of-sound rule"
+        verdict = self.runs[name].verdict
+        return yes_or_no(f"Will the {name} run be stable?", verdict.kind != "unstable", verdict.text)
 
     def draw(self) -> Picture:
         return self._grid() if self.scene == "grid" else self._chain()

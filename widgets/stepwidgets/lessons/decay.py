@@ -8,9 +8,11 @@ from ..panels import Axis, Card, Dots, Line, Mark, Note, Panel, Picture, Style, 
 from ..systems.decay import Decay
 from ..ui.lesson import Lesson
 from ..ui.parameters import Number
+from ..ui.questions import Question
 from ..wording import num
 from .drawing.common import EXACT, METHOD_STYLES, frames_for, level, upright, verdict_note
 from .drawing.decay import EULERS, both_eulers, curves
+from .drawing.questions import outcome
 
 DURATION = 2.0  # s
 STYLES = [METHOD_STYLES[name] for name in EULERS]
@@ -31,6 +33,9 @@ class DecayLesson(Lesson):
 
     h = Number(0.17, "step", unit="s", low=0.01, high=1)
     k = Number(10.0, "stiffness", unit="1/s", low=0.5, high=50, at_least=0)
+
+    def question(self) -> Question:
+        return outcome("explicit Euler", self.runs["explicit Euler"])
 
     def draw(self) -> Picture:
         decay = Decay(self.k)

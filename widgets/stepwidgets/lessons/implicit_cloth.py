@@ -14,9 +14,11 @@ from ..panels import Axis, Card, Dots, Line, Mark, Note, Panel, Picture, Style, 
 from ..systems.spring_cloth import SpringCloth, Stiffness
 from ..ui.lesson import Lesson
 from ..ui.parameters import Number, Whole
+from ..ui.questions import Question
 from ..wording import num
 from .drawing.cloth import sheet
 from .drawing.common import METHOD_STYLES, history, level, time_axis, title_of
+from .drawing.questions import yes_or_no
 from .drawing.stability import limits
 
 DURATION, MOST_STEPS = 2.0, 200  # a run ends at whichever comes first
@@ -38,6 +40,10 @@ class ImplicitClothLesson(Lesson):
     h = Number(0.015, "step", unit="s", low=0.001, high=0.1)
     k = Number(40.0, "each thread", unit="N/m", low=5, high=1e4)
     side = Whole(7, "particles a side", symbol="n", low=3, high=14, at_most=60)
+
+    def question(self) -> Question:
+        verdict = self.runs["symplectic Euler"].verdict
+        return yes_or_no("Will the sheet survive symplectic Euler?", verdict.kind == "stable", verdict.text)
 
     def draw(self) -> Picture:
         cloth = SpringCloth(self.side, self.k)

@@ -17,8 +17,10 @@ from ..systems.ode import Ode
 from ..systems.typed.equations import read_numbers
 from ..ui.lesson import Lesson
 from ..ui.parameters import Number, Numbers, Several, Whole, Words
+from ..ui.questions import Question
 from ..wording import num
 from .drawing.common import METHOD_STYLES
+from .drawing.questions import outcome
 from .drawing.solutions import OWN, against_truth
 from .drawing.stability import eigenvalue_marks, limits, plane, region_mark
 
@@ -90,6 +92,14 @@ class OwnEquationLesson(Lesson):
         if not self._typed or self._typed[0] != (self.equation, y0):  # keeps the reference solution
             self._typed = (self.equation, y0), Ode.from_text(self.equation, y0)
         return self._typed[1]
+
+    def link(self) -> str:
+        if self._f or self._step:
+            raise ValueError("A link holds data, never code, so a lesson with a Python f or step has none.")
+        return super().link()
+
+    def question(self) -> Question:
+        return outcome(*next(iter(self.runs.items())))
 
     def draw(self) -> Picture:
         system = self._system()

@@ -15,6 +15,7 @@ from ..panels.marks import box, broken, xy
 from ..systems.particle_on_line import ParticleOnLine
 from ..ui.lesson import Lesson
 from ..ui.parameters import Number
+from ..ui.questions import Question
 from ..wording import count, num
 from .drawing.common import (
     EXACT,
@@ -26,6 +27,7 @@ from .drawing.common import (
     until_gone,
     verdict_note,
 )
+from .drawing.questions import safe_step
 from .drawing.stability import eigenvalue_marks, limits, plane, region_mark
 
 X, Y = Axis("along the line (m)", -0.1, 1.5), Axis("across the line (m)", -0.16, 0.16)
@@ -57,6 +59,9 @@ class ParticleOnLineLesson(Lesson):
     start_across = Number(
         0.1, "start, across", symbol="", unit="m", low=-0.16, high=0.16, step=0.01, at_least=-1e3, folded=True
     )
+
+    def question(self) -> Question:
+        return safe_step("explicit Euler", *_limits(self.k))
 
     def draw(self) -> Picture:
         system = ParticleOnLine(self.k, (self.force, self.force), (self.start_along, self.start_across))
@@ -92,7 +97,7 @@ class ParticleOnLineLesson(Lesson):
             ),
             Card(
                 [self._landscape(paths[0]), region],
-                [Note(demand + outcome), Note(f"{reach} {_limits(self.k)}")],
+                [Note(demand + outcome), Note(f"{reach} {limits(*_limits(self.k))}")],
             ),
         ]
         return Picture(cards, Timeline(np.arange(steps + 1.0), 5.0, symbol="step", unit=""), runs)
@@ -145,7 +150,7 @@ def _path(run: Run, style: Style, label: str) -> list[Mark]:
 
 
 @functools.lru_cache(maxsize=64)
-def _limits(k: float) -> str:
+def _limits(k: float) -> tuple[float, float]:
     released = ParticleOnLine(k, force=(0, 0), y0=(0, 1))
     predicted = stability_limit(released, "explicit_euler")
-    return limits(predicted, measured_limit(released, METHODS["explicit_euler"], predicted, ceiling=3))
+    return predicted, measured_limit(released, METHODS["explicit_euler"], predicted, ceiling=3)

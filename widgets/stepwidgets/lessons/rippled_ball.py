@@ -14,6 +14,7 @@ from ..panels.marks import box, broken, xy
 from ..systems.rippled_ball import RippledBall
 from ..ui.lesson import Lesson
 from ..ui.parameters import Number
+from ..ui.questions import Question
 from ..wording import num
 from .drawing.ball import DURATION, jumps, scene
 from .drawing.common import PLAIN, SMALL_STEP, frames_for, upright, verdict_note
@@ -40,6 +41,12 @@ class RippledBallLesson(Lesson):
 
     h = Number(0.5, "step", unit="s", low=0.02, high=1, step=0.01)
     friction = Number(0.03, "friction", symbol="μ", low=0, high=0.2, step=0.01, at_least=0, folded=True)
+
+    def question(self) -> Question:
+        verdict = self.runs["your step"].verdict
+        return Question(
+            "What will the ball do at this step?", _outcome(verdict.finding), verdict.text, tuple(OUTCOMES)
+        )
 
     def draw(self) -> Picture:
         ball = RippledBall(friction=self.friction)
@@ -131,7 +138,11 @@ def _sweep(friction: float) -> list[str]:
     """The outcome of a real run at each h of the sweep."""
     ball = RippledBall(friction=friction)
     findings = (simulate(ball, h=h, steps=frames_for(DURATION, h)).verdict.finding for h in SWEEP)
-    return [finding if finding in OUTCOMES else "stays in" for finding in findings]
+    return [_outcome(finding) for finding in findings]
+
+
+def _outcome(finding: str) -> str:
+    return finding if finding in OUTCOMES else "stays in"
 
 
 def _strip(friction: float, h: float) -> Panel:

@@ -1,5 +1,9 @@
 """A live world to grab, throw and cut."""
 
+import contextlib
+import copy
+from collections.abc import Iterator
+
 import numpy as np
 
 from ..numerics.run import Run, Verdict
@@ -11,13 +15,15 @@ from ..particles.solver import substep
 from ..particles.world import World
 from ..ui.live import LiveLesson
 from ..ui.parameters import Buttons, Choice, Number, Switch
+from ..ui.questions import Question
 from ..wording import count, num
 from .drawing import world as drawing
 from .drawing.common import position_columns
+from .drawing.questions import yes_or_no
 
 LEAST_SUBSTEPS, MOST_SUBSTEPS = 8, 24
 MOST_PARTICLES = 3000
-BRITTLE = 0.2  # a brittle box breaks at this share of the strain that tears cloth
+BRITTLE = 1 / 3  # a brittle box breaks at this share of the strain that tears cloth
 SCENES = {
     "cloth": "Tearing cloth",
     "wrecking_ball": "Wrecking ball",
@@ -84,6 +90,28 @@ class SandboxLesson(LiveLesson):
         for _ in range(self._steps_a_frame):
             self.world.step(self.h)
         self._blade = self._blade[-6:]
+
+    @contextlib.contextmanager
+    def rehearsal(self) -> Iterator[None]:
+        real, tuned = self.world, self._tuned
+        self.world = copy.deepcopy(real)
+        try:
+            yield
+        finally:
+            self.world, self._tuned = real, tuned
+
+    def question(self) -> Question:
+        self.restart()  # so that what is revealed is what was asked about
+        with self.rehearsal():
+            links = len(self.world.links)
+            while self.world.time < 1.5:
+                self.advance()
+            broken = links - len(self.world.links)
+        return yes_or_no(
+            "Will any link break in the first second and a half?",
+            broken > 0,
+            f"{count(broken, 'link')} broke.",
+        )
 
     def touch(self, action: str, x: float, y: float) -> None:
         world = self.world

@@ -7,10 +7,12 @@ from ..systems.decay import Decay
 from ..systems.rippled_ball import RippledBall
 from ..ui.lesson import Lesson
 from ..ui.parameters import Number
+from ..ui.questions import Question
 from ..wording import num
 from .drawing.ball import DURATION, jumps, scene
 from .drawing.common import PLAIN, SUBSTEPPED, frames_for, verdict_note
 from .drawing.decay import both_eulers, curves
+from .drawing.questions import outcome
 from .drawing.substeps import BUDGET, cost, per_frame
 
 
@@ -29,6 +31,9 @@ class SideBySide(Lesson):
     h = Number(0.47, "step, for all three", unit="s", low=0.02, high=1, step=0.01)
     k = Number(5.0, "stiffness of the decay", unit="1/s", low=0.5, high=50, at_least=0)
     x = Number(0.05, "largest move in a substep", unit="m", low=0.01, high=3)
+
+    def question(self) -> Question:
+        return outcome("explicit Euler on the decay", self.runs["explicit Euler"])
 
     def draw(self) -> Picture:
         steps = frames_for(DURATION, self.h)

@@ -12,9 +12,11 @@ from ..panels import Axis, Card, Mark, Note, Panel, Picture, Style, Timeline
 from ..systems.spring_chain import SpringChain, stiffness_matrix
 from ..ui.lesson import Lesson
 from ..ui.parameters import Choice, Number
+from ..ui.questions import Question
 from ..wording import num
 from .drawing.chain import lane
 from .drawing.common import METHOD_STYLES, frames_for, history, level, time_axis, title_of
+from .drawing.questions import safe_step
 from .drawing.stability import eigenvalue_marks, limits, plane, region_mark
 
 DURATION = 2.0  # s
@@ -39,6 +41,9 @@ class StiffSpringLesson(Lesson):
     h = Number(0.016, "step", unit="s", low=0.003, high=0.1)
     k = Number(4000.0, "the stiff spring", unit="N/m", low=SOFT, high=1e6, at_least=1e-3)
     compare = Choice("step", "Compare at", {"step": "Equal step", "work": "Equal work"})
+
+    def question(self) -> Question:
+        return safe_step("symplectic Euler, with masses of 1 kg,", *_limits(self.k, "symplectic_euler"))
 
     def draw(self) -> Picture:
         chain = _chain(self.k)
@@ -65,7 +70,11 @@ class StiffSpringLesson(Lesson):
                     run.h * eigenvalues, style if row > 1 and self.compare == "work" else Style()
                 )
             notes.append(
-                Note(f"{run.verdict.text} {_limits(self.k, name)}".strip(), run.verdict.kind, title_of(name))
+                Note(
+                    f"{run.verdict.text} {limits(*_limits(self.k, name)) if row else ''}".strip(),
+                    run.verdict.kind,
+                    title_of(name),
+                )
             )
             costs.append(f"{method.label} {run.evaluations:,}")
 
@@ -100,12 +109,9 @@ def _chain(k: float) -> SpringChain:
 
 
 @functools.lru_cache(maxsize=256)
-def _limits(k: float, name: str) -> str:
+def _limits(k: float, name: str) -> tuple[float, float]:
     chain = _chain(k)
     predicted = linearize(chain, name).limit()
-    if predicted == 0:
-        return ""  # the verdict says so
-    return limits(
-        predicted,
-        measured_limit(chain, METHODS[name], predicted, 100, steps=60) if predicted < math.inf else 0,
-    )
+    if not 0 < predicted < math.inf:
+        return predicted, math.nan
+    return predicted, measured_limit(chain, METHODS[name], predicted, ceiling=100, steps=60)

@@ -13,6 +13,7 @@ from ..numerics.two_step import verlet_run, verlet_step
 from ..panels import Axis, Card, Dots, Line, Mark, Note, Panel, Picture, Style, Timeline, xy
 from ..ui.lesson import Lesson
 from ..ui.parameters import Choice, Number
+from ..ui.questions import Question
 from ..wording import apart, num
 from .drawing.common import (
     EXACT,
@@ -24,6 +25,7 @@ from .drawing.common import (
     title_of,
     verdict_note,
 )
+from .drawing.questions import yes_or_no
 
 OMEGA, DURATION = 10.0, 4.0
 GM, ECCENTRICITY = 30.0, 0.3  # the orbit has a semi-major axis of 1 m
@@ -70,7 +72,7 @@ class VerletLesson(Lesson):
     code = (symplectic_euler, verlet_step)
     presets = {
         "Spring": {},
-        "Orbit": {"scene": "orbit", "h": 0.02},
+        "Orbit": {"scene": "orbit", "h": 0.008},
         "Just inside": {"h": 0.199},
         "Just outside": {"h": 0.201},
         "Careless start": {"start": "careless"},
@@ -128,12 +130,16 @@ class VerletLesson(Lesson):
                 )
             if not self.extra and math.isclose(self.h * OMEGA, 2):
                 return Verdict("marginal", "On the edge: hω = 2 is the limit itself.")
-        elif not drift[-1] < 0.3:
+        elif not drift[-1] < 0.3 or (np.diff(drift) > 0).all():
             fate = "escapes" if drift[-1] > 1 else "spirals out"
             return Verdict(
                 "unstable", f"Gains energy and {fate}: it ends with {num(100 * drift[-1], 2)}% more."
             )
         return Verdict("stable", f"Holds: its energy stays within {band}. {off}")
+
+    def question(self) -> Question:
+        verdict = self.runs["Verlet"].verdict
+        return yes_or_no("Will Verlet's motion stay bounded?", verdict.kind == "stable", verdict.text)
 
     def draw(self) -> Picture:
         scene = SCENES[self.scene]

@@ -11,12 +11,13 @@ from .state import Constraint, Particles, Substep, push_apart
 RELAXATION = np.r_[1, 1, 0.62, 0.52, 0.46, 0.42, 1 / (np.arange(6, 50_000) - 3.5)]
 
 
-def _rebound(before: Vector, now: Vector, restitution: Vector | float, resting_speed: float) -> Vector:
+def _rebound(before: Vector, now: Vector, restitution: Vector | None, resting_speed: float) -> Vector:
     """How fast a contact should part, from how fast it was parting before the correction and is now.
 
     The correction itself may add no speed, or a deep overlap would launch its particles.
     """
-    return np.where(before < -resting_speed, -restitution * before, np.clip(now, 0, np.maximum(before, 0)))
+    calm = np.maximum(np.minimum(now, before), 0)
+    return calm if restitution is None else np.where(before < -resting_speed, -restitution * before, calm)
 
 
 class Contacts(Constraint):
@@ -42,7 +43,7 @@ class Contacts(Constraint):
                 keep &= ~((body[i] == a) & (body[j] == b) | (body[i] == b) & (body[j] == a))
             return keep
 
-        self.pairs = Neighbours(sets, radius, wanted)
+        self.pairs = Neighbours(sets, radius, wanted, least=1.0)
         self.rough, self.bouncy = particles.friction.any(), particles.restitution.any()
 
     @staticmethod
@@ -63,8 +64,9 @@ class Contacts(Constraint):
         relaxation = RELAXATION.take(busy * (w > 0), mode="clip")
         self.relaxation = np.minimum(relaxation[i], relaxation[j])
         self.share = self.mass[which] * self.relaxation
+        self.back = self.normal.conj()
         depth = pairs.span[which] - length
-        self.closing = (step.v[j] - step.v[i]) * self.normal.conj()  # along the normal, and across it
+        self.closing = (step.v[j] - step.v[i]) * self.back  # along the normal, and across it
         if step.forgiven:
             depth -= step.forgiven * np.clip(depth + step.dt * self.closing.real, 0, depth)
         if self.rough:  # undo the sliding, as far as Coulomb's law allows
@@ -77,8 +79,8 @@ class Contacts(Constraint):
         if not len(i):
             return
         # Only a lone pair bounces in full. In a jam the bounces would add up, and gain energy.
-        bounce = np.maximum(restitution[i], restitution[j]) * self.relaxation if self.bouncy else 0.0
-        parting = ((v[j] - v[i]) * self.normal.conj()).real
+        bounce = np.maximum(restitution[i], restitution[j]) * self.relaxation if self.bouncy else None
+        parting = ((v[j] - v[i]) * self.back).real
         wanted = _rebound(self.closing.real, parting, bounce, step.resting_speed)
         push_apart(v, self.particles.w, i, j, self.share * (wanted - parting) * self.normal)
 

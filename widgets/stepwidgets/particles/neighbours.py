@@ -19,11 +19,13 @@ class Neighbours:
         sets: list[tuple[Vector, bool]],
         reach: Vector,
         wanted: Callable[[Vector, Vector], Vector] | None = None,
+        least: float = 0.4,
     ) -> None:
         self.sets, self.reach, self.wanted = [(s, inside) for s, inside in sets if len(s)], reach, wanted
         self.members = np.concatenate([s for s, _ in self.sets])
         self.typical = float(np.median(reach[self.members]))
         self.found_at: Vector | None = None
+        self.least = least  # slack, as a share of the typical reach
         self.slack = 0.0
 
     def refresh(self, p: Vector, moves: Vector) -> bool:
@@ -35,7 +37,7 @@ class Neighbours:
 
         self.found_at = now
         self.slack = float(
-            np.clip(12 * np.abs(moves[self.members]).max(), 0.4 * self.typical, 1.2 * self.typical)
+            np.clip(12 * np.abs(moves[self.members]).max(), self.least * self.typical, 1.3 * self.typical)
         )
         points = np.clip(p.view(float).reshape(-1, 2), -1e100, 1e100)
         trees = [

@@ -22,7 +22,6 @@ from .solver import Pace, substep
 from .state import Body, Constraint
 
 MAX_SUBSTEPS = 1000  # in one step
-EBB = 1.5  # s, over which a Cfl rule gives up substeps that it no longer needs
 BLOB_FREQUENCY = 22.0  # rad/s; how briskly a blob goes back to being round
 
 
@@ -30,7 +29,8 @@ class World(Matter):
     """Particles and position constraints, in metres, kilograms and seconds.
 
     `walls` is (left, bottom, right, top). `substeps` is a whole number or a `Cfl` rule, which takes
-    from `min_substeps` to `max_substeps`. `iterations` fixes the sweeps over the links in a substep.
+    from `min_substeps` to `max_substeps`: a resting pile needs substeps too, and no speed shows that.
+    `iterations` fixes the sweeps over the links in a substep.
     """
 
     @suggests_keywords
@@ -41,7 +41,7 @@ class World(Matter):
         substeps: int | Cfl = 8,
         *,
         iterations: int | None = None,
-        min_substeps: int = 1,
+        min_substeps: int = 8,
         max_substeps: int = MAX_SUBSTEPS,
     ) -> None:
         super().__init__()
@@ -57,7 +57,6 @@ class World(Matter):
         self.substeps_taken = 0  # in the last step
         self.over_budget = False  # whether its Cfl rule wanted more than max_substeps
         self._hand: Hand | None = None
-        self._recent = 0.0
         self._pace = Pace()
 
     @property
@@ -121,7 +120,7 @@ class World(Matter):
                 "positions and velocities must be finite, but something else was written to them."
             )
         constraints = [self._hand, *self._built()] if self._hand else self._built()
-        self.over_budget = False
+        self.substeps_taken, self.over_budget = 0, False
         with np.errstate(under="ignore"):
             for dt in self._substeps(h, rule, abs(gravity)):
                 substep(particles, constraints, gravity, dt, self._pace)
@@ -187,12 +186,6 @@ class World(Matter):
     def _substeps(self, h: float, rule: int | Cfl, g: float) -> Iterator[float]:
         """Substep lengths. The acceleration rule spreads what is left of the frame evenly, to leave no sliver."""
 
-        # The count falls back slowly. One that went up and down with every jiggle would keep a pile jiggling.
-        if self.substeps_taken > round(self._recent):
-            self._recent = self.substeps_taken + 0.49
-        self._recent *= math.exp(-h / EBB)
-        least, self.substeps_taken = max(self._least, round(self._recent)), 0
-
         def needed(time: float, most: int) -> int:
             assert isinstance(rule, Cfl)
             speed = float(np.abs(self._particles.v).max(initial=0))
@@ -201,7 +194,7 @@ class World(Matter):
             if not speed * time / rule.x <= most:
                 self.over_budget = True
                 return most
-            return min(most, max(speed_rule(speed, time, rule.x), least - self.substeps_taken))
+            return min(most, max(speed_rule(speed, time, rule.x), self._least - self.substeps_taken))
 
         if isinstance(rule, int) or rule.rule == "speed":
             count = rule if isinstance(rule, int) else needed(h, self._most)

@@ -30,5 +30,7 @@ def script(entry: str) -> str:
 def stylesheet() -> str:
     """The lesson's CSS, with the palette as variables for each theme."""
     light, dark = ("".join(f"--sw-{name}:{pair[i]};" for name, pair in PALETTE.items()) for i in (0, 1))
-    rules = "".join((STATIC / name).read_text(encoding="utf-8") for name in ("controls.css", "stage.css"))
+    rules = "".join(
+        (STATIC / name).read_text(encoding="utf-8") for name in ("controls.css", "stage.css", "modes.css")
+    )
     return f'.sw{{{light}}}\n[data-jp-theme-light="false"] .sw{{{dark}color-scheme:dark}}\n{rules}'

@@ -1,152 +1,167 @@
-"""The base of every lesson."""
+"""The base of every lesson, with what they all share: predictions, links and exports."""
 
-import inspect
-import textwrap
-import threading
-from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Any, ClassVar
+import base64
+import difflib
+import os
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
 
-import anywidget
 import numpy as np
-import traitlets
 
-from ..arguments import choice, reject_unknown
+from .. import export, links
+from ..arguments import choice, real
 from ..panels import Picture
-from . import assets
-from .encode import encode
-from .figures import Figures
-from .parameters import Parameter
+from .core import MODES, Core
+from .questions import Question, veiled
+
+Progress = Callable[[int, int], None]
 
 
-class Lesson(anywidget.AnyWidget):
+class Lesson(Core):
     """A widget that turns parameters into a picture.
 
-    A subclass declares its parameters and presets, and implements `draw`.
+    A subclass declares its parameters and presets, and implements `draw`. It may add a `question`.
     """
 
-    title: ClassVar[str]
-    #: Named settings. A parameter that a preset leaves out goes back to its default.
-    presets: Mapping[str, Mapping[str, Any]] = {}
-    #: Functions whose source the page shows, since Voila hides the notebook's code.
-    code: ClassVar[Sequence[Callable[..., Any]]] = ()
-    #: Parameters that get no control.
-    hidden: Collection[str] = ()
+    _asked: Question | None = None
+    _marked: tuple[bool, str] | None = None
 
-    _esm = assets.script("lesson.js")
-    _css = assets.stylesheet()
-    _about = traitlets.Dict().tag(sync=True)
-    _state = traitlets.Dict().tag(sync=True)
+    def question(self) -> Question:
+        """What to ask before showing the present runs, which also supply the answer."""
+        label, run = next(iter(self.runs.items()))
+        answer = "no" if run.verdict.kind == "unstable" else "yes"
+        return Question(f"Will the run '{label}' be stable?", answer, run.verdict.text, ("yes", "no"))
 
-    def __init__(self, **settings: Any) -> None:
-        self._trial: dict[str, Any] = {}  # values being drawn, which parameters read first
-        self._figures = Figures()
-        self._lock = threading.RLock()  # JupyterLab handles widget messages on a thread of their own
-        self._seen: dict[str, list[Any]] = {name: [] for name in self.parameters()}
-        layout = {"layout": settings.pop("layout")} if "layout" in settings else {}
-        settings = self._checked(settings)
-        state = self._try(settings)
-        super().__init__(_about=self._describe(), _state=state, **layout)
-        self._commit(settings)
-        self.on_msg(self._answer)
+    def answer(self, guess: Any) -> str:
+        """Commit to a prediction, which reveals the result. Returns what the student is told."""
+        with self._lock:
+            if self._asked is None:
+                raise ValueError("There is no question to answer. Set predict=True first.")
+            self._marked = self._marked or self._asked.mark(guess)
+            self._state = self._page_state()
+            return self._marked[1]
 
-    def draw(self) -> Picture:
-        """Run the simulations for the present settings, and describe what to show."""
-        raise NotImplementedError
+    def link(self) -> str:
+        """A URL fragment that holds the settings exactly. `from_link` reads it."""
+        parameters = self.parameters()
+        values = {k: parameters[k].write(v) for k, v in self.settings.items() if v or k not in MODES}
+        return links.write(self.short_name(), values)
+
+    def save(self, path: str | os.PathLike[str], progress: Progress | None = None) -> None:
+        """Write a .csv, .svg, .png, .gif or .html file. If that fails, an existing file is untouched.
+
+        `progress(done, total)` is called after each frame of an animation.
+        """
+        export.save(path, lambda suffix: self._export(suffix, None, progress))
+
+    def film(self, frames: int) -> Iterator[tuple[Picture, float]]:
+        """The picture and the time of each frame of an exported animation."""
+        for t in np.linspace(0, self.picture.timeline.stops[-1], frames):
+            yield self.picture, float(t)
 
     @classmethod
-    def parameters(cls) -> dict[str, Parameter[Any]]:
-        """The lesson's parameters, in the order declared."""
-        members = (item for base in reversed(cls.__mro__) for item in vars(base).items())
-        return {name: member for name, member in members if isinstance(member, Parameter)}
+    def short_name(cls) -> str:
+        """The name of the lesson's file, which links go by."""
+        defining = next(base for base in cls.__mro__ if "draw" in vars(base))
+        return defining.__module__.rpartition(".")[2]
 
-    @property
-    def settings(self) -> dict[str, Any]:
-        """The value of every parameter."""
-        return {name: getattr(self, name) for name in self._seen}
-
-    @property
-    def runs(self) -> dict[str, Any]:
-        """The runs on screen, by the label of their curve."""
-        return dict(self.picture.runs)
-
-    def update(self, **settings: Any) -> None:
-        """Change several parameters and redraw once. After an error nothing has changed."""
-        with self._lock:
-            changed = {k: v for k, v in self._checked(settings).items() if v != getattr(self, k)}
-            if changed:
-                self._state = self._try(changed)
-                self._commit(changed)
-
-    def preset(self, name: str) -> None:
-        """Go to one of `presets`."""
-        self.update(**self._preset_settings(choice("preset", name, self.presets)))
-
-    def close(self) -> None:
-        super().close()
-        self._figures.close()
-
-    def __repr__(self) -> str:
-        return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in self.settings.items())})"
-
-    def _preset_settings(self, name: str) -> dict[str, Any]:
-        return {**{key: p.default_value for key, p in self.parameters().items()}, **self.presets[name]}
-
-    def _checked(self, settings: Mapping[str, Any]) -> dict[str, Any]:
-        parameters = self.parameters()
-        reject_unknown(type(self).__name__, settings, parameters)
-        return {name: parameters[name].check(value) for name, value in settings.items()}
-
-    def _try(self, settings: dict[str, Any]) -> dict[str, Any]:
-        """Draw with these settings in force, and return the state for the page."""
-        self._trial = settings
+    @classmethod
+    def read_link_values(cls, values: Mapping[str, str]) -> dict[str, Any]:
+        """Settings from a link. Those it lacks take their defaults, and others' additions are passed over."""
+        parameters = cls.parameters()
+        missing = [name for name in parameters if name not in values and name not in MODES]
+        for name in values.keys() - parameters.keys():
+            if near := difflib.get_close_matches(name[:40].lower(), missing, n=1):
+                raise ValueError(f"The link is damaged: it has {name[:40]!r} in place of {near[0]!r}.")
         try:
-            with np.errstate(all="ignore"):
-                self.picture = self.draw()
-            values = self.settings
-        finally:
-            self._trial = {}
-        controls = []
-        for name, parameter in self.parameters().items():
-            seen = [*self._seen[name], values[name]]
-            self._seen[name] = [min(seen), max(seen)]
-            controls.append({**parameter.control(seen), "hidden": name in self.hidden})
-        figures = self._figures.fit(self.picture.panels)
-        return {"values": values, "controls": controls, "figures": figures, **encode(self.picture)}
+            return {
+                name: p.read(values[name]) if name in values else p.default_value
+                for name, p in parameters.items()
+            }
+        except ValueError as error:
+            raise ValueError(f"The link is damaged: {error}") from None
 
-    def _commit(self, settings: Mapping[str, Any]) -> None:
-        parameters = self.parameters()
-        with self.hold_trait_notifications():
-            for name, value in settings.items():
-                parameters[name].commit(self, value)
+    @property
+    def _veiled(self) -> bool:
+        return self._asked is not None and self._marked is None
 
-    def _describe(self) -> dict[str, Any]:
-        return {
-            "title": self.title,
-            "presets": [[name, self._preset_settings(name)] for name in self.presets],
-            "code": "\n\n".join(textwrap.dedent(inspect.getsource(function)) for function in self.code),
+    def _drawn(self, changed: Mapping[str, Any]) -> None:
+        if changed.keys() != {"projector"}:
+            self._asked, self._marked = self.question() if self.predict else None, None
+
+    def _visible(self) -> Picture:
+        return veiled(self.picture) if self._veiled else self.picture
+
+    def _page_state(self) -> dict[str, Any]:
+        try:
+            link = self.link()
+        except ValueError:
+            link = None
+        asked = self._asked and {
+            **{part: getattr(self._asked, part) for part in ("prompt", "options", "unit")},
+            "waiting": self._veiled,
+            "marked": self._marked,
         }
-
-    def _answer(self, _widget: object, request: Any, _buffers: object) -> None:
-        """Serve one request from the page, which waits for the reply before it sends the next."""
-        if not isinstance(request, dict) or "id" not in request:
-            return
-        reply: dict[str, Any] = {"id": request["id"]}
-        buffers: list[bytes] = []
-        try:
-            with self._lock:
-                answer, buffers = self._serve(request)
-            reply |= answer
-        except (TypeError, ValueError) as error:
-            reply["error"] = str(error)
-        except Exception:
-            reply["error"] = "Something went wrong in the lesson. The kernel's log has the details."
-            raise
-        finally:
-            self.send(reply, buffers)
+        return {**super()._page_state(), "link": link, "question": asked}
 
     def _serve(self, request: dict[str, Any]) -> tuple[dict[str, Any], list[bytes]]:
-        """Do what the page asks, and return the reply with its buffers."""
-        values, parameters = dict(request.get("values", {})), self.parameters()
-        reject_unknown(type(self).__name__, values, parameters)
-        self.update(**{k: parameters[k].read(v) if isinstance(v, str) else v for k, v in values.items()})
+        if "answer" in request:
+            self.answer(request["answer"])
+        elif "link" in request:
+            name, values = links.parse(request["link"])
+            if name != self.short_name():
+                return {"elsewhere": name[:40]}, []
+            self.update(**self.read_link_values(values))
+        elif "export" in request:
+            if self._veiled:
+                raise ValueError("Answer the question first.")
+            suffix = "." + choice("export", request["export"], [suffix[1:] for suffix in export.SUFFIXES])
+            content = self._export(suffix, real("t", request.get("t", 0)), None)
+            return {"name": self.short_name() + suffix}, [content]
+        else:
+            return super()._serve(request)
         return {}, []
+
+    def _film_seconds(self) -> float:
+        return min(self.picture.timeline.seconds, 10.0)
+
+    def _caption(self) -> str:
+        """The settings that are in play, in a line."""
+        settings, parts = self.settings, []
+        for name, p in self.parameters().items():
+            if name not in (*MODES, *self.hidden) and all(settings[k] in v for k, v in p.only_if.items()):
+                parts.append(f"{name} = {p.write(settings[name])} {getattr(p, 'unit', '')}".strip())
+        return ",  ".join(parts)
+
+    def _export(self, suffix: str, t: float | None, progress: Progress | None) -> bytes:
+        def report(done: int, total: int) -> None:
+            self.send({"progress": f"Drawing frame {done} of {total}…" if done < total else ""})
+            if progress:
+                progress(done, total)
+            elif sys.stderr.isatty():
+                print(f"Drawing frame {done} of {total}", end="\r" if done < total else "\n", file=sys.stderr)
+
+        with self._lock, np.errstate(all="ignore"):
+            if suffix in export.ANIMATED:
+                return export.animation(
+                    suffix,
+                    self.film(export.FRAMES),
+                    self._film_seconds(),
+                    self.title,
+                    self._caption(),
+                    report,
+                )
+            return (
+                export.table(self.runs)
+                if suffix == ".csv"
+                else export.still(suffix, self.picture, t, self.title, self._caption())
+            )
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        """Add a still picture, for wherever a saved notebook is read without widgets. Apps save none."""
+        bundle = super()._repr_mimebundle_(**options)
+        if bundle and not os.environ.keys() & {"VOILA_PREHEAT", "STEPWIDGETS_NO_STILLS"}:
+            png = export.still(".png", self._visible(), None, self.title, self._caption(), dpi=80)
+            bundle[0]["image/png"] = base64.b64encode(png).decode()
+        return bundle

@@ -1,10 +1,13 @@
 """A lesson that runs for as long as someone watches it."""
 
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from typing import Any
 
 import numpy as np
 
 from ..arguments import choice, vector
+from ..panels import Picture
 from .encode import encode
 from .lesson import Lesson
 
@@ -29,6 +32,25 @@ class LiveLesson(Lesson):
         """The pointer went "down", did "move" or came "up", at a point of the scene."""
         raise NotImplementedError
 
+    def film(self, frames: int) -> Iterator[tuple[Picture, float]]:
+        """The next few seconds, after which the lesson is put back as it was."""
+        with self.rehearsal():
+            for _ in range(frames):
+                picture = self.draw()
+                yield picture, 0.0
+                while (
+                    self.draw().timeline.stops[0]
+                    < picture.timeline.stops[0] + 0.99 * self._film_seconds() / frames
+                ):
+                    self.advance()
+
+    def _film_seconds(self) -> float:
+        return 3.0
+
+    def rehearsal(self) -> AbstractContextManager[None]:
+        """A context in which advancing and restarting leave no trace."""
+        raise NotImplementedError
+
     def _describe(self) -> dict[str, Any]:
         return {**super()._describe(), "live": True}
 
@@ -39,9 +61,9 @@ class LiveLesson(Lesson):
             self.restart()
         for action, *at in request.get("touches", [])[-MOST_TOUCHES:]:
             self.touch(choice("action", action, ("down", "move", "up")), *vector("point", at, 2).tolist())
-        if request["frame"]:
+        if request["frame"] and not self._veiled:
             self.advance()
         with np.errstate(all="ignore"):
             self.picture = self.draw()
-        encoded = encode(self.picture)
+        encoded = encode(self._visible())
         return {"picture": encoded["picture"]}, [encoded["buffer"]]

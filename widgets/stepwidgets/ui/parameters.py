@@ -50,6 +50,10 @@ class Parameter(traitlets.TraitType[T, Any]):
         """Like `check`, for what someone typed."""
         return self.check(text)
 
+    def write(self, value: T) -> str:
+        """The text that `read` turns back into exactly this value."""
+        return str(value)
+
     def control(self, seen: Sequence[T]) -> dict[str, Any]:
         """Describe the control to the page. It must be able to show every value in `seen`."""
         return {"name": self.name, "label": self.label, "folded": self.folded, "onlyIf": self.only_if}
@@ -86,6 +90,9 @@ class Number(Parameter[float]):
 
     def read(self, text: str) -> float:
         return self.check(read_number(self.name, text, self.unit))
+
+    def write(self, value: float) -> str:
+        return repr(value).removesuffix(".0").replace("e+", "e")
 
     def control(self, seen: Sequence[float]) -> dict[str, Any]:
         return {
@@ -146,6 +153,9 @@ class Switch(Parameter[bool]):
     def read(self, text: str) -> bool:
         return choice(self.name, text, ("true", "false")) == "true"
 
+    def write(self, value: bool) -> str:
+        return str(value).lower()
+
     def control(self, seen: Sequence[bool]) -> dict[str, Any]:
         return {**super().control(seen), "kind": "switch"}
 
@@ -167,6 +177,9 @@ class Several(Parameter[tuple[str, ...]]):
         if not chosen:
             raise ValueError(f"{self.name} must name at least one of {', '.join(self.options)}.")
         return tuple(option for option in self.options if option in chosen)
+
+    def write(self, value: tuple[str, ...]) -> str:
+        return ",".join(value)
 
     def control(self, seen: Sequence[tuple[str, ...]]) -> dict[str, Any]:
         return {**super().control(seen), "kind": "several", "options": list(self.options.items())}

@@ -66,6 +66,7 @@ export class Clock {
   }
 
   watch(watched) {
+    if (watched === this.watched) return;
     this.watched = watched;
     this.schedule();
   }

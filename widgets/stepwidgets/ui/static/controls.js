@@ -22,7 +22,7 @@ function sliderStops({ low, high, least, most, step }) {
   return [...stops].filter((value) => least <= value && value <= most).sort((a, b) => a - b);
 }
 
-/** Handles Enter itself, because in JupyterLab no change event follows it. */
+/** Handles Enter itself, because JupyterLab cancels the line break or change event that should follow it. */
 function onEnter(event, action) {
   if (event.key !== "Enter") return;
   event.preventDefault();
@@ -93,7 +93,8 @@ function severalControl(spec, set) {
 function wordsControl(spec, set) {
   const id = uniqueId();
   const many = spec.rows > 1;
-  const onkeydown = (event) => (!many || event.ctrlKey || event.metaKey) && onEnter(event, set);
+  const onkeydown = (event) => onEnter(event, many && !event.ctrlKey && !event.metaKey ? newLine : set);
+  const newLine = () => field.setRangeText("\n", field.selectionStart, field.selectionEnd, "end");
   const options = { id, rows: spec.rows, spellcheck: false, autocapitalize: "off", onchange: set, onkeydown };
   const field = element(many ? "textarea" : "input.sw-box", options);
   const label = element("label", { for: id }, spec.label);
@@ -159,6 +160,7 @@ export class Controls {
       this.controls[i].node.hidden = spec.hidden || Object.entries(spec.onlyIf).some(([name, any]) => !any.includes(values[name]));
       this.controls[i].show(spec, values[spec.name], confirmed[spec.name]);
     });
+    this.presets.hidden = values.predict; // their names would give the answer away
     for (const chip of this.chips) chip.node.ariaPressed = holds(chip.values);
   }
 }

@@ -4,7 +4,12 @@ import { Clock } from "./clock.js";
 import { decode } from "./decode.js";
 import { Kernel } from "./kernel.js";
 import { LiveClock } from "./live.js";
+import { followLinks, showLink } from "./links.js";
 import { View } from "./view.js";
+
+function prefersStill() {
+  return matchMedia("(prefers-reduced-motion: reduce)").matches;
+}
 
 class Lesson {
   constructor(model) {
@@ -14,16 +19,20 @@ class Lesson {
     this.kernel = new Kernel(model, () => this.views.forEach((view) => view.showControls()));
     this.showing = Promise.resolve();
     this.load();
-    const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    this.clock.begin(!still);
+    this.clock.begin(!prefersStill());
     model.on("change:_state", () => this.load());
+    const onHashChange = followLinks(this.kernel);
+    addEventListener("hashchange", () => this.views.length && onHashChange());
   }
 
   load() {
+    const before = this.state;
     this.state = this.model.get("_state");
+    if (before) showLink(this.state.link);
     this.picture = decode(this.state);
     this.clock.load(this.picture.timeline);
     this.kernel.error = "";
+    if (before?.question?.waiting && !this.state.question?.waiting) this.clock.begin(!prefersStill());
     this.show();
   }
 
@@ -31,7 +40,7 @@ class Lesson {
   show() {
     this.showing = this.showing
       .then(() => Promise.all(this.views.map((view) => view.showPicture())))
-      .then(() => this.draw())
+      .then(() => this.viewsChanged())
       .catch(console.error);
   }
 
@@ -49,7 +58,7 @@ class Lesson {
   }
 
   viewsChanged() {
-    this.clock.watch(this.views.some((view) => view.visible));
+    this.clock.watch(this.views.some((view) => view.visible) && !this.state.question?.waiting);
     this.draw();
   }
 

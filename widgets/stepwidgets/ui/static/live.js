@@ -37,6 +37,7 @@ export class LiveClock {
   }
 
   watch(watched) {
+    if (watched === this.watched) return;
     this.watched = watched;
     this.schedule();
   }

@@ -10,14 +10,17 @@ class NoteView {
   constructor() {
     this.subject = element("strong");
     this.text = element("span");
-    this.node = element("p.sw-note", { role: "status" }, this.subject, this.text);
+    this.rest = element("span.sw-detail"); // all but the first sentence, which a projector leaves out
+    this.node = element("p.sw-note", { role: "status" }, this.subject, this.text, this.rest);
   }
 
   show({ text, kind, subject }) {
     this.node.dataset.kind = kind;
     this.node.dataset.sign = SIGNS[kind] ?? "";
     setText(this.subject, subject && `${subject}. `);
-    setText(this.text, text);
+    const end = text.search(/(?<=\.) |$/);
+    setText(this.text, text.slice(0, end));
+    setText(this.rest, text.slice(end));
   }
 }
 

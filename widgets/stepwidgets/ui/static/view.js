@@ -3,7 +3,10 @@
 import { Controls } from "./controls.js";
 import { element, setText } from "./dom.js";
 import { Player } from "./player.js";
+import { Projector } from "./projector.js";
+import { QuestionView } from "./question.js";
 import { Stage } from "./stage.js";
+import { Toolbar } from "./toolbar.js";
 
 function fold(title, content) {
   return element("details.sw-fold", {}, element("summary", {}, title), content);
@@ -21,27 +24,33 @@ export class View {
     });
     this.player = new Player(clock);
     this.stage = new Stage(lesson);
+    this.toolbar = new Toolbar(lesson);
+    this.question = new QuestionView(kernel, () => this.projector.focus());
     this.error = element("p.sw-error", { role: "alert" });
     this.progress = element("p.sw-progress", { "aria-live": "polite" });
 
     const folds = element("div.sw-folds");
     if (this.controls.folded.children.length) folds.append(fold("More settings", this.controls.folded));
     if (about.code) folds.append(fold("The code that runs", element("pre", { tabindex: 0 }, about.code)));
+    folds.append(this.toolbar.share);
     this.node = element(
       "div.sw",
       // JupyterLab would otherwise take keys meant for the controls as its own shortcuts.
       { role: "group", "aria-label": about.title, "data-lm-suppress-shortcuts": true },
       this.controls.main,
       this.error,
-      element("div.sw-bar", {}, this.controls.presets, this.player.node),
+      element("div.sw-bar", {}, this.controls.presets, this.player.node, this.toolbar.node),
+      this.question.node,
       this.player.caption,
       this.stage.node,
       folds,
+      this.progress,
     );
-    this.stage.node.append(this.progress);
+    this.projector = new Projector(this.node, lesson);
 
     this.observer = new IntersectionObserver((entries) => {
       this.visible = entries.at(-1).isIntersecting;
+      this.showControls();
       lesson.viewsChanged();
     });
     this.observer.observe(this.node);
@@ -55,7 +64,12 @@ export class View {
   showControls() {
     const { state, kernel } = this.lesson;
     this.controls.show(state.controls, state.values, kernel.unconfirmed);
-    this.node.dataset.waiting = Boolean(kernel.sent);
+    this.node.dataset.waiting = Boolean(kernel.sent || kernel.open.size);
+    const values = { ...state.values, ...kernel.unconfirmed };
+    this.toolbar.show(values);
+    this.projector.show(values.projector && this === this.lesson.views[0]);
+    this.question.show(state.question);
+    this.node.classList.toggle("sw-veiled", Boolean(state.question?.waiting));
     setText(this.error, kernel.error);
     setText(this.progress, kernel.progress);
   }

@@ -1,0 +1,154 @@
+"""Predictions and exercises."""
+
+import json
+import math
+import re
+import subprocess
+import sys
+
+import nbformat
+import pytest
+import stepwidgets as sw
+from stepwidgets import lessons
+from stepwidgets.exercises import EXERCISES
+
+
+@pytest.mark.parametrize("name", lessons.names())
+def test_the_page_gets_nothing_of_the_result_until_the_student_commits(name):
+    lesson = lessons.load(name)(predict=True)
+    for preset in list(lesson.presets)[1:4]:
+        lesson.preset(preset)
+        cards = lesson._state["picture"]["cards"]
+        assert not any(card["notes"] or any(panel["marks"] for panel in card["panels"]) for card in cards)
+        assert lesson._asked.reason not in json.dumps({**lesson._state, "buffer": None}, ensure_ascii=False)
+        assert lesson.answer(lesson._asked.answer).startswith("Right")
+        assert lesson._state["picture"]["cards"][0]["panels"][0]["marks"]
+
+
+@pytest.mark.parametrize(
+    ("h", "truth"), [(0.05, "stay stable"), (0.15, "oscillate"), (0.2, "sit on the edge"), (0.3, "explode")]
+)
+def test_the_right_answer_follows_the_run(h, truth):
+    lesson = sw.DecayLesson(h=h, k=10, predict=True)
+    told = lesson.answer("explode")
+    assert truth in told and told.startswith("Right") == (truth == "explode")
+    assert lesson.answer(truth) == told  # no second try
+
+
+@pytest.mark.parametrize(("guess", "right"), [("0,01 s", True), (0.0107, True), (0.005, False)])
+def test_the_largest_safe_step(guess, right):
+    assert sw.ParticleOnLineLesson(k=200, predict=True).answer(guess).startswith("Right") == right
+
+
+def spring_run(method, q, v, h, k):
+    return sw.simulate(sw.Mechanical(lambda t, q, v: -k * q, q, v), method, h=h, steps=1).y[1]
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        (
+            "implicit_decay_step",
+            lambda y, h, k: sw.simulate(sw.Decay(k, y), "implicit_euler", h=h, steps=1).y[1],
+        ),
+        ("decay_limit", lambda k: sw.stability_limit(sw.Decay(k), None)),
+        ("symplectic_spring_step", lambda *inputs: spring_run("symplectic_euler", *inputs)),
+        ("implicit_spring_step", lambda *inputs: spring_run("implicit_euler", *inputs)),
+        (
+            "spring_limit",
+            lambda m, k: sw.stability_limit(sw.Mechanical(lambda t, q, v: -k / m * q, 1, 0), None),
+        ),
+        ("trapezoid_factor", lambda h, k: sw.simulate(sw.Decay(k), "trapezoid", h=h, steps=1).y[1]),
+        ("local_limit", lambda a, y: sw.stability_limit(sw.Ode(lambda t, y: -a * y**3, y), None)),
+        (
+            "substep_count",
+            lambda v, h, x: sw.simulate(sw.HeadOn(v, gap=99), h=h, steps=1, substeps=sw.Cfl(x)).substeps,
+        ),
+    ],
+)
+def test_the_solvers_pass_the_exercises(name, answer):
+    assert sw.check(name, answer, student="Ada"), sw.check(name, answer, student="Ada").text
+
+
+@pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
+@pytest.mark.parametrize("student", [None, "Ada", 7])
+def test_each_slip_gets_its_own_message(exercise, student):
+    assert sw.check(exercise.name, exercise.solution, student)
+    assert sw.check(exercise.name, None, student).text.startswith("Not answered yet")
+    for message, slip in exercise.slips.items():
+        feedback = sw.check(exercise.name, slip, student)
+        assert not feedback and message in feedback.text
+
+
+@pytest.mark.parametrize(
+    ("name", "answer", "words"),
+    [
+        ("implicit_decay_step", lambda y, h, k: y - h * k * y, "explicit"),
+        ("implicit_decay_step", lambda y, h, k: y / (1 - h * k), "sign"),
+        ("game_loop_step", lambda p, v, a, h: [p + h * v, v + h * a], "old velocity"),
+        ("decay_limit", lambda k: 1 / k, "1/k"),
+        ("substep_count", lambda speed, h, x: int(speed * h / x), "rounds the count down"),
+        ("substep_count", lambda speed, h, x: math.ceil(speed * h / x), "For speed = 0"),
+        ("verlet_start", lambda q, v, a, h: q - h * v, "first order"),
+        ("implicit_decay_step", lambda y, h, k: 1 / 0, "raised ZeroDivisionError"),
+        ("implicit_decay_step", lambda y, h, k: sys.exit(), "raised SystemExit"),
+        ("implicit_decay_step", lambda y, h, k: None, "return"),
+        ("implicit_decay_step", lambda y, h, k: "y", "real numbers"),
+        ("implicit_decay_step", lambda y, h, k: math.nan, "returns NaN"),
+        ("implicit_decay_step", lambda y: y, "must take (y, h, k)"),
+        ("implicit_decay_step", 0.5, "must be a function"),
+    ],
+)
+def test_feedback_names_the_mistake(name, answer, words):
+    feedback = sw.check(name, answer)
+    assert not feedback and words in feedback.text
+
+
+def test_each_student_has_their_own_numbers():
+    def k(student):
+        return float(re.search(r"k = ([\d.]+)", sw.check("decay_limit", None, student).text)[1])
+
+    assert k("Ada Lovelace") == k(" ada  LOVELACE ") == 63.7  # pinned: a set question must not change
+    assert k("Ada") != k("Emmy")
+    assert sw.check("decay_limit", round(2 / k("Ada"), 4), student="Ada")
+    assert not sw.check("decay_limit", 2 / k("Emmy"), student="Ada")
+
+
+def test_nbgrader_can_grade_an_exercise(tmp_path):
+    def cell(source, name, **grading):
+        about = {"grade": False, "solution": False, "locked": False, "schema_version": 3, "grade_id": name}
+        return nbformat.v4.new_code_cell(source, metadata={"nbgrader": about | grading})
+
+    def nbgrader(*words):
+        subprocess.run(
+            [sys.executable, "-m", "nbgrader", *words], cwd=tmp_path, check=True, capture_output=True
+        )
+
+    cells = [
+        cell(
+            "def step(y, h, k):\n    ### BEGIN SOLUTION\n    return y / (1 + h * k)\n    ### END SOLUTION",
+            "a",
+            solution=True,
+        ),
+        cell(
+            'import stepwidgets as sw\nassert sw.check("implicit_decay_step", step)',
+            "b",
+            grade=True,
+            points=2,
+        ),
+    ]
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+    (tmp_path / "source/week").mkdir(parents=True)
+    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), tmp_path / "source/week/a.ipynb")
+    nbgrader("generate_assignment", "week")
+    for student, formula in (("right", "y / (1 + k * h)"), ("wrong", "y * (1 - k * h)")):
+        notebook = nbformat.read(tmp_path / "release/week/a.ipynb", as_version=4)
+        notebook.cells[0].source = f"def step(y, h, k): return {formula}"
+        (tmp_path / f"submitted/{student}/week").mkdir(parents=True)
+        nbformat.write(notebook, tmp_path / f"submitted/{student}/week/a.ipynb")
+    nbgrader("autograde", "week")
+
+    from nbgrader.api import Gradebook
+
+    with Gradebook(f"sqlite:///{tmp_path}/gradebook.db") as book:
+        assert [book.find_submission("week", student).score for student in ("right", "wrong")] == [2, 0]

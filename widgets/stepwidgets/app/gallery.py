@@ -1,0 +1,66 @@
+"""The gallery of lessons, from what each notebook says about itself."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import escape
+
+from . import notebooks
+
+TRACKS = {"graphics": "Graphics and games", "analysis": "Numerical analysis"}
+STYLE = """
+.sw-gallery ol { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 17em), 1fr)); gap: 0.7em;
+  margin: 0 !important; padding: 0 !important; list-style: none !important; }
+.sw-gallery li a { display: block; box-sizing: border-box; height: 100%; padding: 0.7em 0.9em; border: 1px solid #8886;
+  border-top: 4px solid #007a5a; border-radius: 6px; color: inherit !important; text-decoration: none !important; }
+.sw-gallery section + section li a { border-top-color: #3391d6; }
+.sw-gallery li a:hover { background: #8882; }
+.sw-gallery strong { display: block; font-size: 1.08em; }
+.sw-gallery img { width: 100%; margin-bottom: 0.4em; border-radius: 3px; }
+"""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A lesson's notebook. All but `file` come from its metadata."""
+
+    file: str
+    title: str
+    lesson: str  # the short name of the lesson that it shows
+    summary: str
+    tracks: list[str]
+
+
+def entries() -> list[Entry]:
+    """Every notebook that describes itself, the start page first."""
+    found = ((path.name, json.loads(path.read_bytes())["metadata"]) for path in notebooks.paths())
+    return [
+        Entry(name, about["title"], **about["stepwidgets"]) for name, about in found if "stepwidgets" in about
+    ]
+
+
+@dataclass(frozen=True)
+class Gallery:
+    address: Callable[[Entry], str] = lambda entry: entry.file
+    picture: Callable[[Entry], str] | None = None
+
+    def _card(self, entry: Entry) -> str:
+        image = f'<img src="{escape(self.picture(entry))}" alt="" loading="lazy">' if self.picture else ""
+        text = f"<strong>{escape(entry.title)}</strong> {escape(entry.summary)}"
+        return f'<li><a href="{escape(self.address(entry))}">{image}{text}</a></li>'
+
+    def _repr_html_(self) -> str:
+        lessons = entries()
+        sections = "".join(
+            f"<section><h2>{title}</h2><ol>{''.join(self._card(e) for e in lessons if track in e.tracks)}</ol></section>"
+            for track, title in TRACKS.items()
+        )
+        return f'<style>{STYLE}</style><nav class="sw-gallery" aria-label="Lessons">{sections}</nav>'
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{entry.file}: {entry.summary}" for entry in entries())
+
+
+def gallery() -> Gallery:
+    """As a cell's last line: links to the lessons' notebooks, in two tracks."""
+    return Gallery()

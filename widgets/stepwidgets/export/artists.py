@@ -1,0 +1,126 @@
+"""Each kind of mark, as matplotlib artists."""
+
+from typing import Any
+
+import numpy as np
+from matplotlib.collections import EllipseCollection, LineCollection
+from matplotlib.colors import to_rgba
+from matplotlib.lines import Line2D
+from matplotlib.patches import FancyArrowPatch, Patch, PathPatch
+from matplotlib.path import Path
+
+from ..panels import Arrows, Discs, Dots, Line, Links, Mark, Text
+from ..panels.marks import Array
+from ..panels.style import PALETTE
+
+POINTS = 0.8  # to a pixel of the page
+MARKERS = {"circle": "o", "square": "s", "diamond": "D", "up": "^", "down": "v"}
+DASHES: dict[str, Any] = {"solid": "-", "dashed": "--", "dotted": ":", "dash_dotted": "-."}
+SIDES = {
+    "centre": ("center", "center", (0, 0)),
+    "above": ("center", "bottom", (0, 3)),
+    "below": ("center", "top", (0, -3)),
+    "left": ("right", "center", (-5, 0)),
+    "right": ("left", "center", (5, 0)),
+}
+
+
+def _paint(mark: Mark) -> dict[str, Any]:
+    style = mark.style
+    colour = PALETTE[style.colour][0]
+    return {
+        "edgecolor": to_rgba(colour, style.opacity),
+        "facecolor": to_rgba(colour, style.opacity * style.fill),
+        "linewidth": POINTS * style.width,
+        "linestyle": DASHES[style.dash],
+    }
+
+
+def _line(mark: Mark, points: Array) -> Line2D:
+    paint = _paint(mark)
+    if isinstance(mark, Dots | Discs):
+        size = 2 * POINTS * getattr(mark, "size", 4)
+        look = {"mec": paint["edgecolor"], "mfc": paint["facecolor"], "mew": paint["linewidth"]}
+        return Line2D(*points.T, linestyle="", marker=MARKERS[mark.style.marker], markersize=size, **look)
+    return Line2D(
+        *points.T, color=paint["edgecolor"], linewidth=paint["linewidth"], linestyle=paint["linestyle"]
+    )
+
+
+def swatch(mark: Mark) -> Any:
+    """What stands for the mark in a legend."""
+    return (
+        Patch(**_paint(mark)) if isinstance(mark, Line) and mark.style.fill else _line(mark, np.zeros((1, 2)))
+    )
+
+
+def draw_mark(axes: Any, mark: Mark, t: float, order: float) -> list[Any]:
+    """Add the mark as it is at time t, and return its artists."""
+    limits = np.array([axes.get_xlim(), axes.get_ylim()])
+    points, paint = mark.at(t), _paint(mark)
+    if isinstance(mark, Line) and mark.period:
+        first, last = np.floor(limits[0] / mark.period)
+        points = np.vstack(
+            [
+                points + np.array([i * mark.period, 0])
+                for i in first + np.arange(-1, min(last - first, 400) + 2)
+            ]
+        )
+        points = np.vstack([[points[0, 0], limits[1, 0] - 1], points, [points[-1, 0], limits[1, 0] - 1]])
+    # Far enough out that a line to there looks no different, and near enough for the renderer.
+    reach = 1e3 * np.ptp(limits, axis=1)
+    logs = np.array([axes.get_xscale(), axes.get_yscale()]) == "log"
+    points = np.clip(points, np.where(logs, 1e-9 * limits[:, 0], limits[:, 0] - reach), limits[:, 1] + reach)
+    shown = np.isfinite(points.sum(axis=1))
+    if not shown.any():
+        return []
+
+    artists: list[Any]
+    if isinstance(mark, Text):
+        ha, va, offset = SIDES[mark.side]
+        look = {
+            "ha": ha,
+            "va": va,
+            "color": paint["edgecolor"],
+            "size": 9.5,
+            "weight": "bold",
+            "textcoords": "offset points",
+        }
+        backing = {"facecolor": "white", "alpha": 0.75, "pad": 0.5, "linewidth": 0}
+        artists = [
+            axes.annotate(text, at, offset, bbox=backing, **look)
+            for text, at, there in zip(mark.texts, points, shown, strict=False)
+            if there
+        ]
+    elif isinstance(mark, Arrows):
+        pairs = [
+            pair
+            for pair in points.reshape(-1, 2, 2)
+            if np.isfinite(pair).all() and np.ptp(pair, axis=0).any()
+        ]
+        artists = [
+            axes.add_patch(
+                FancyArrowPatch(*pair, arrowstyle="->", mutation_scale=13, shrinkA=0, shrinkB=0, **paint)
+            )
+            for pair in pairs
+        ]
+    elif isinstance(mark, Links):
+        artists = [axes.add_collection(LineCollection(points[mark.pairs], **paint), autolim=False)]
+    elif isinstance(mark, Discs):
+        discs = EllipseCollection(
+            *[2 * mark.radius] * 2,
+            0,
+            units="xy",
+            offsets=points[shown],
+            offset_transform=axes.transData,
+            **paint,
+        )
+        artists = [axes.add_collection(discs, autolim=False)]
+    elif isinstance(mark, Line) and mark.style.fill:
+        codes = np.where(np.r_[False, shown[:-1]], Path.LINETO, Path.MOVETO)
+        artists = [axes.add_artist(PathPatch(Path(points[shown], codes[shown]), **paint))]
+    else:
+        artists = [axes.add_line(_line(mark, points))]
+    for artist in artists:
+        artist.set_zorder(order + isinstance(mark, Text))
+    return artists

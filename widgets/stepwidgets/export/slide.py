@@ -1,0 +1,175 @@
+"""A picture laid out by matplotlib as a 16:9 slide."""
+
+import contextlib
+import textwrap
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import matplotlib.style
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
+from PIL import Image
+
+from ..panels import Mark, Panel, Picture
+from ..wording import num
+from .artists import draw_mark, swatch
+
+WIDTH, HEIGHT = 12.8, 7.2  # inches, like every length here
+LINE = 0.2  # of text
+SETTINGS: Any = {
+    "font.size": 10.5,
+    "text.parse_math": False,  # typed text stays text
+    "text.usetex": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "stepwidgets",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "savefig.bbox": None,
+    "savefig.dpi": "figure",
+}
+
+
+@contextlib.contextmanager
+def drawing() -> Iterator[None]:
+    """Our own style, whatever the user's matplotlib is set to."""
+    with (
+        matplotlib.style.context(["default", SETTINGS]),
+        warnings.catch_warnings(),
+        np.errstate(all="ignore"),
+    ):
+        warnings.filterwarnings("ignore", "Glyph")
+        yield
+
+
+def _wrapped(text: str, inches: float) -> list[str]:
+    printable = "".join(letter if letter.isprintable() else " " for letter in text.replace("\n", "; "))
+    return textwrap.wrap(printable, max(10, int(12.6 * inches)))
+
+
+class Slide:
+    """Lays out the axes once, and then draws any moment in them."""
+
+    def __init__(self, picture: Picture, title: str, caption: str, dpi: int) -> None:
+        self.figure = Figure((WIDTH, HEIGHT), dpi=dpi, facecolor="white")
+        self.canvas = FigureCanvasAgg(self.figure)
+        self.axes: list[Any] = []
+        self.drawn: list[Any] = []
+        self.backdrop: Any = None
+        self._text(0.2, HEIGHT - 0.15, title, size=16, weight="bold")
+        self._text(0.2, HEIGHT - 0.5, "\n".join(_wrapped(caption, WIDTH - 0.4)[:1]), color="#444")
+        self.clock = self._text(WIDTH - 0.2, HEIGHT - 0.2, "", size=13, ha="right")
+
+        widths = np.array([card.width for card in picture.cards])
+        widths = widths / widths.sum() * (WIDTH - 0.2) - 0.2
+        notes = [
+            [
+                line
+                for note in card.notes
+                for line in _wrapped(f"{note.subject}. " * bool(note.subject) + note.text, width)
+            ][:11]
+            for card, width in zip(picture.cards, widths, strict=True)
+        ]
+        floor, left = 0.2 + LINE * max(map(len, notes)), 0.2
+        for card, width, lines in zip(picture.cards, widths, notes, strict=True):
+            self._text(left, floor - 0.05, "\n".join(lines))
+            top = ceiling = HEIGHT - 0.85
+            for panel in card.panels:
+                height = (ceiling - floor) * panel.height / sum(other.height for other in card.panels)
+                self._add_axes(panel, left, top, width, height)
+                top -= height
+            left += width + 0.2
+
+    def _text(self, x: float, y: float, text: str, **style: Any) -> Any:
+        return self.figure.text(x / WIDTH, y / HEIGHT, text, va="top", **style)
+
+    def _add_axes(self, panel: Panel, left: float, top: float, width: float, height: float) -> None:
+        self._text(left, top, "".join(_wrapped(panel.title, 99)), weight="bold")
+        labelled: dict[str, list[Mark]] = {}
+        for mark in panel.marks:
+            if mark.label:
+                labelled.setdefault(mark.label, []).append(mark)
+        heading = 0.28
+        if labelled:
+            columns = max(1, int(width / (0.5 + 0.07 * max(map(len, labelled)))))
+            handles = [tuple(map(swatch, marks)) for marks in labelled.values()]
+            anchor = (left / WIDTH, (top - 0.2) / HEIGHT)
+            style = {
+                "frameon": False,
+                "fontsize": 9,
+                "borderaxespad": 0,
+                "borderpad": 0,
+                "columnspacing": 1,
+                "labelspacing": 0.2,
+            }
+            self.figure.legend(
+                handles, list(labelled), loc="upper left", bbox_to_anchor=anchor, ncols=columns, **style
+            )
+            heading += 0.17 * -(-len(labelled) // columns)
+        side, foot = 0.75 if panel.y.label else 0.1, 0.55 if panel.x.label else 0.1
+        inside = max(0.2, height - heading - foot)
+        axes = self.figure.add_axes(
+            (
+                (left + side) / WIDTH,
+                (top - height + foot) / HEIGHT,
+                (width - side - 0.1) / WIDTH,
+                inside / HEIGHT,
+            )
+        )
+        for name, axis, spine, room in (("x", panel.x, "bottom", width), ("y", panel.y, "left", 2 * inside)):
+            ticks = getattr(axes, f"{name}axis")
+            getattr(axes, f"set_{name}scale")("log" if axis.log else "linear")
+            if not axis.log:
+                ticks.set_major_locator(
+                    MaxNLocator(max(3, round(1.2 * room)), steps=[1, 2, 5, 10], integer=axis.whole)
+                )
+            ticks.set_major_formatter(
+                FuncFormatter(lambda value, _: num(0 if abs(value) < 1e-15 else value, 6))
+            )
+            ticks.set_minor_formatter(NullFormatter())
+            ticks.set_label_text(axis.label)
+            ticks.set_visible(bool(axis.label))
+            axes.spines[spine].set_visible(bool(axis.label))
+        axes.grid(color="#e4e6e9")
+        axes.set_axisbelow(True)
+        self.axes.append(axes)
+
+    def draw(self, picture: Picture, t: float) -> None:
+        for artist in self.drawn:
+            artist.remove()
+        self.drawn = []
+        timeline = picture.timeline
+        self.clock.set_text(
+            f"{timeline.symbol} = {num(max(t, timeline.stops[0]) if timeline.unit else t // 1)} {timeline.unit}"
+        )
+        for axes, panel in zip(self.axes, picture.panels, strict=True):
+            limits = np.array([[panel.x.low, panel.x.high], [panel.y.low, panel.y.high]], float)
+            if panel.to_scale:
+                half = (np.ptp(limits, axis=1) / axes.bbox.size).max() * axes.bbox.size / 2
+                limits = limits.mean(axis=1)[:, None] + half[:, None] * [-1, 1]
+            if panel.follow:
+                limits += Mark(panel.follow.shifts, times=panel.follow.times, glide=True).at(t)[-1][:, None]
+            axes.set(xlim=limits[0], ylim=limits[1])
+            for order, mark in enumerate(panel.marks):
+                self.drawn += draw_mark(axes, mark, t, 2 + order / 1000)
+
+    def frame(self, picture: Picture, t: float) -> Image.Image:
+        """One frame of an animation. What does not move is rendered only once."""
+        self.draw(picture, t)
+        following = [axes for axes, panel in zip(self.axes, picture.panels, strict=True) if panel.follow]
+        moving = [*(axis for axes in following for axis in (axes.xaxis, axes.yaxis)), *self.drawn, self.clock]
+        if self.backdrop is None:
+            for artist in moving:
+                artist.set_animated(True)
+            self.canvas.draw()
+            self.backdrop = self.canvas.copy_from_bbox(self.figure.bbox)
+        self.canvas.restore_region(self.backdrop)
+        for artist in moving:
+            self.figure.draw_artist(artist)
+        return (
+            Image.fromarray(np.asarray(self.canvas.buffer_rgba()))
+            .convert("RGB")
+            .quantize(255, Image.Quantize.FASTOCTREE)
+        )

@@ -1,0 +1,41 @@
+// Keeps a lesson's settings in the address bar, and restores them from it. Python reads the link.
+
+const LINK = /=|%3D|%253D/i; // a heading's anchor has none of these
+
+/** Offer the fragment that the page was opened with to this lesson, unless another has taken it.
+ * Returns a function that offers the present one. */
+export function followLinks(kernel) {
+  const offer = async (link) => {
+    if (!LINK.test(link)) return "";
+    const { elsewhere, error } = await kernel.ask({ link });
+    if (error) kernel.complain(`${error} The lesson shows its own settings instead.`);
+    return elsewhere ? link : "";
+  };
+  // JupyterLab may already have removed the fragment from the address, but not from this record.
+  const opened = new URL(performance.getEntriesByType("navigation")[0]?.name ?? location.href).hash;
+  // It is taken only once, so that running a cell again gives what the cell says.
+  window.stepwidgetsLink = (window.stepwidgetsLink ?? Promise.resolve(opened || location.hash)).then(offer);
+  return () => offer(location.hash);
+}
+
+export function address(link) {
+  const url = new URL(link, location.href);
+  url.searchParams.delete("token"); // Jupyter's password, which must not travel with a link
+  return url.href;
+}
+
+let pending = null;
+
+/** Browsers limit how often the address may change, so a drag writes it a few times a second. */
+export function showLink(link) {
+  if (!link) return;
+  if (pending === null) {
+    history.replaceState(history.state, "", new URL(link, location.href));
+    setTimeout(() => {
+      const latest = pending;
+      pending = null;
+      showLink(latest);
+    }, 350);
+    pending = "";
+  } else pending = link;
+}
