@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
 TOOLS = {
-    "test": ("test", ["-m", "pytest"]),
+    "test": ("test", ["-m", "pytest", "--numprocesses=2", "--dist=loadfile"]),
     "bench": ("bench", ["-m", "benchmarks"]),
 }
 
@@ -42,7 +42,7 @@ def main(words: list[str]) -> int:
         sys.exit(f"stepwidgets needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     if not words or words[0].startswith("-"):
         words = ["serve", *words]
-    extra, start = TOOLS.get(words[0], ("", ["-m", "stepwidgets", words[0]]))
+    extra, start = TOOLS.get(words[0], ("site" * (words[0] == "site"), ["-m", "stepwidgets", words[0]]))
     install(extra)
     if words[0] in TOOLS:
         os.chdir(ROOT)

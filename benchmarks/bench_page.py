@@ -78,7 +78,7 @@ def interact_ms(browser: Any) -> float:
 def run() -> Iterator[Row]:
     with chromium() as browser:
         baseline = interact_ms(browser)
-        with harness.app() as app, harness.slow_link(app.port, 0.15) as slow:
+        with harness.app("--preheat", "1") as app, harness.slow_link(app.port, 0.15) as slow:
             (kernel,) = harness.wait_until(app.kernels)
             tab = Tab(browser)
             tab.page.goto(app.url)

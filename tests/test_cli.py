@@ -1,5 +1,7 @@
+import re
 import socket
 import subprocess
+import sys
 
 import pytest
 from stepwidgets.app import binder, notebooks
@@ -89,3 +91,28 @@ def test_mistyped_commands(words, message, capsys):
     with pytest.raises(SystemExit):
         main(words)
     assert message in capsys.readouterr().err
+
+
+def test_the_site_will_not_overwrite_a_folder_that_it_did_not_make(tmp_path, capsys):
+    (tmp_path / "index.html").write_text("mine")
+    assert main(["site", str(tmp_path)]) == 1
+    assert "did not make it" in capsys.readouterr().err
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_without_its_extra_the_site_says_what_to_install(tmp_path, capsys, monkeypatch):
+    monkeypatch.setitem(sys.modules, "jupyterlite_pyodide_kernel", None)
+    assert main(["site", str(tmp_path / "site")]) == 1
+    assert 'pip install ".[site]"' in capsys.readouterr().err
+
+
+def test_the_site_builds_again_and_keeps_added_files(tmp_path):
+    (tmp_path / ".stepwidgets-site").write_text("old.html")
+    for name in ("old.html", "CNAME"):
+        (tmp_path / name).touch()
+    assert main(["site", str(tmp_path)]) == 0
+    assert (tmp_path / "CNAME").exists() and not (tmp_path / "old.html").exists()
+    for page in tmp_path.glob("*.html"):
+        targets = re.findall(r'(?:href|src)="([^"?:]+)["?]', page.read_text(encoding="utf-8"))
+        assert targets and all((tmp_path / target).is_file() and target[0] != "/" for target in targets)
+    assert len(list(tmp_path.glob("lite/files/*.ipynb"))) == len(notebooks.paths())

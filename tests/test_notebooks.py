@@ -1,4 +1,6 @@
 import re
+import subprocess
+import sys
 
 import nbclient
 import nbformat
@@ -45,3 +47,21 @@ def test_the_presets_that_the_text_names_exist(path):
     (row,) = (line for line in teaching.splitlines() if f"/{path.name})" in line)
     named = set(re.findall(r"\*([^*]+)\*", row))
     assert named and named <= set(lessons.load(entry.lesson).presets)
+
+
+def test_lessons_need_no_more_than_their_notebooks_say():
+    """The static site loads only that. One process will do, going from the least needy to the most."""
+    script = """
+import sys
+from stepwidgets import lessons
+from stepwidgets.app.gallery import entries
+allowed = set()
+for entry in sorted(entries(), key=lambda entry: ("scipy" in entry.needs, len(entry.needs))):
+    lesson = lessons.load(entry.lesson)()
+    for preset in lesson.presets:
+        lesson.preset(preset)
+    allowed |= {*entry.needs}
+    assert {"scipy", "contourpy", "matplotlib"} & {*sys.modules} <= allowed, entry
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr

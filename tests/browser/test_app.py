@@ -132,7 +132,7 @@ def test_the_app_keeps_to_loopback(app):
 
 
 def test_a_kernel_is_preheated_and_abandoned_ones_are_culled(visit):
-    with harness.app("--cull-after", "8") as app:
+    with harness.app("--cull-after", "15", "--preheat", "1") as app:
         (preheated,) = harness.wait_until(app.kernels)
         tab = visit(app.url)
         harness.fetch(app.url).read()  # a visitor whose page never connects
@@ -167,3 +167,15 @@ def test_a_refused_equation_stays_in_its_box(app, visit):
     expect(tab.box("Equations,")).to_have_value(text)
     tab.type("Start", "1 0")
     expect(tab.verdict()).to_contain_text("λ = ±20i")
+
+
+def test_a_dead_kernel_and_a_lost_server_are_announced_and_a_reload_keeps_the_settings(visit):
+    with harness.app("--preheat", "0", "--max-students", "1") as app:
+        tab = visit(app.url, ignore="WebSocket|Failed to load|[Kk]ernel")
+        tab.type("h", "0.33")
+        (kernel,) = app.kernels()
+        kernel.kill()
+        expect(tab.page.locator(".sw-offline")).to_contain_text("kernel has stopped")
+        tab.button("Reload").click()
+        expect(tab.box("h")).to_have_value("0.33")
+    expect(tab.page.locator(".sw-offline")).to_contain_text("Reload to carry on")

@@ -21,6 +21,8 @@ def _serve(arguments: argparse.Namespace) -> int:
         port=arguments.port,
         open_browser=not arguments.no_browser,
         cull_after=arguments.cull_after,
+        max_students=arguments.max_students,
+        preheat=arguments.preheat,
     )
     return 0
 
@@ -46,6 +48,14 @@ def _lab(arguments: argparse.Namespace) -> int:
 def _links(arguments: argparse.Namespace) -> int:
     for name, link in binder.links(arguments.repo_url or binder.git_remote(), arguments.ref).items():
         print(f"{name}\n  {link}")
+    return 0
+
+
+def _site(arguments: argparse.Namespace) -> int:
+    from .site.build import build
+
+    build(arguments.dir, arguments.pyodide)
+    print(f"Built the site. To try it: python -m http.server --bind 127.0.0.1 --directory {arguments.dir}")
     return 0
 
 
@@ -85,6 +95,20 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         metavar="SECONDS",
         help="stop a kernel whose page has been gone this long; default 120",
     )
+    serve.add_argument(
+        "--max-students",
+        type=_between(1, 10_000),
+        default=40,
+        metavar="N",
+        help="open pages, beyond which newcomers wait; default 40",
+    )
+    serve.add_argument(
+        "--preheat",
+        type=_between(0, 1000),
+        default=2,
+        metavar="N",
+        help="dashboard kernels to keep ready; default 2",
+    )
 
     lab = command("lab", _lab, "copy the notebooks to DIR and open JupyterLab, which gets any other options")
     lab.add_argument("dir", nargs="?", type=_folder, default=Path("stepwidgets-lessons"), metavar="DIR")
@@ -95,6 +119,15 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     links = command("links", _links, "print Binder links to the app and to each notebook")
     links.add_argument("repo_url", nargs="?", metavar="REPO_URL", help="default: this folder's git remote")
     links.add_argument("--ref", help="a branch, tag or commit; default HEAD")
+
+    site = command("site", _site, "build the static JupyterLite site in DIR")
+    site.add_argument("dir", type=_folder, metavar="DIR")
+    site.add_argument(
+        "--pyodide",
+        type=_folder,
+        metavar="PATH",
+        help="bundle this Pyodide folder or archive, for use without internet",
+    )
     return parser, list(commands.choices)
 
 

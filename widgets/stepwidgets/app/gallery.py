@@ -1,7 +1,7 @@
 """The gallery of lessons, from what each notebook says about itself."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape
 
@@ -29,6 +29,7 @@ class Entry:
     lesson: str  # the short name of the lesson that it shows
     summary: str
     tracks: list[str]
+    needs: Sequence[str] = ("scipy", "contourpy")  # what the static site loads for it, beyond NumPy
 
 
 def entries() -> list[Entry]:

@@ -5,7 +5,6 @@ import ipaddress
 import os
 import socket
 import webbrowser
-from http.client import responses
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +19,7 @@ from voila.tornado.handler import TornadoVoilaHandler
 
 from . import notebooks
 from .kernels import Kernels, ThisPython
+from .pages import Missing, Page, Room
 
 SHARE = Path(__file__).parent / "share"  # holds the page template
 EXTENSIONS = [
@@ -31,12 +31,7 @@ EXTENSIONS = [
 ]
 
 
-class Page(TornadoVoilaHandler):
-    """A lesson's page."""
-
-    def write_error(self, status_code: int, **kwargs: Any) -> None:
-        self.set_header("Content-Type", "text/plain; charset=utf-8")
-        self.finish(f"{status_code} {responses.get(status_code, '')}. The lessons are at {self.base_url}")
+UNUSED = ("/voila/tree", "/voila/files", "/voila/api/contents", "/voila/query")  # routes that a visitor need not have
 
 
 class App(Voila):
@@ -53,10 +48,11 @@ class App(Voila):
         handlers = [
             (pattern, Page if handler is TornadoVoilaHandler else handler, *rest)
             for pattern, handler, *rest in super().init_handlers()
+            if not pattern.startswith(UNUSED)
         ]
         # A redirect, so that the links between notebooks can be relative, as JupyterLab needs them.
         home = {"url": f"{self.base_url}voila/render/{notebooks.HOME}", "permanent": False}
-        return [(self.server_url, RedirectHandler, home), *handlers]
+        return [(self.server_url, RedirectHandler, home), *handlers, (".*", Missing)]
 
     def listen(self) -> None:
         HTTPServer(self.app).add_sockets(self.sockets)
@@ -87,22 +83,27 @@ def _bind(ip: str, port: int) -> list[socket.socket]:
     return sockets
 
 
-def serve(*, ip: str, port: int, open_browser: bool, cull_after: int) -> None:
+def serve(*, ip: str, port: int, open_browser: bool, cull_after: int, max_students: int, preheat: int) -> None:
     """Run the app until it is interrupted."""
     sockets = _bind(ip, port)
     address, port = sockets[0].getsockname()[:2]
     os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, [str(SHARE), os.environ.get("JUPYTER_PATH")]))
 
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # many small kernels, not one large one
+
     config = Config()
+    config.KernelRestarter.restart_limit = 0  # a restarted kernel would hold no lesson
+    config.VoilaConfiguration.file_allowlist = []
     config.VoilaConfiguration.template = "stepwidgets"
     config.VoilaConfiguration.allow_template_override = "NO"
     config.VoilaConfiguration.extension_allowlist = EXTENSIONS
     config.VoilaConfiguration.kernel_spec_manager_class = ThisPython
+from .pages import Missing, Page, Room
     config.VoilaConfiguration.multi_kernel_manager_class = Kernels
     config.VoilaConfiguration.preheat_kernel = True
     config.VoilaKernelManager.kernel_pools_config = {
         "default": {"pool_size": 0},
-        notebooks.HOME: {"pool_size": 1},
+        notebooks.HOME: {"pool_size": preheat},
     }
     config.MappingKernelManager.cull_idle_timeout = cull_after
     config.MappingKernelManager.cull_interval = max(1, cull_after // 8)
@@ -115,7 +116,7 @@ def serve(*, ip: str, port: int, open_browser: bool, cull_after: int) -> None:
     # On loopback, refuse other host names, so that no web page can reach the app through DNS.
     remote = not ipaddress.ip_address(address).is_loopback
     app.tornado_settings = {
-        "allow_remote_access": remote,
+        "allow_remote_access": remote, "room": Room(max_students),
         "ws_ping_timeout": 30_000,
         "websocket_ping_timeout": 30,
     }

@@ -154,6 +154,8 @@ class Core(anywidget.AnyWidget):
             reply |= answer
         except (TypeError, ValueError) as error:
             reply["error"] = str(error)
+        except ImportError as error:  # in the static site, where libraries arrive one by one
+            reply["error"] = f"This needs {error.name}, which is still loading or is not part of this site."
         except Exception:
             reply["error"] = "Something went wrong in the lesson. The kernel's log has the details."
             raise

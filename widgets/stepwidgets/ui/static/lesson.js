@@ -21,8 +21,7 @@ class Lesson {
     this.load();
     this.clock.begin(!prefersStill());
     model.on("change:_state", () => this.load());
-    const onHashChange = followLinks(this.kernel);
-    addEventListener("hashchange", () => this.views.length && onHashChange());
+    followLinks(this.kernel, () => this.views.length);
   }
 
   load() {

@@ -1,10 +1,11 @@
 // Keeps a lesson's settings in the address bar, and restores them from it. Python reads the link.
 
+// The static site shows a lesson in a frame, and the address that matters is the page's around it.
+const host = window.frameElement?.dataset.stepwidgets ? parent : window;
 const LINK = /=|%3D|%253D/i; // a heading's anchor has none of these
 
-/** Offer the fragment that the page was opened with to this lesson, unless another has taken it.
- * Returns a function that offers the present one. */
-export function followLinks(kernel) {
+/** Offer the fragment that the page was opened with to this lesson, unless another has taken it. */
+export function followLinks(kernel, isShown) {
   const offer = async (link) => {
     if (!LINK.test(link)) return "";
     const { elsewhere, error } = await kernel.ask({ link });
@@ -12,14 +13,14 @@ export function followLinks(kernel) {
     return elsewhere ? link : "";
   };
   // JupyterLab may already have removed the fragment from the address, but not from this record.
-  const opened = new URL(performance.getEntriesByType("navigation")[0]?.name ?? location.href).hash;
+  const opened = new URL(host.performance.getEntriesByType("navigation")[0]?.name ?? host.location.href).hash;
   // It is taken only once, so that running a cell again gives what the cell says.
-  window.stepwidgetsLink = (window.stepwidgetsLink ?? Promise.resolve(opened || location.hash)).then(offer);
-  return () => offer(location.hash);
+  window.stepwidgetsLink = (window.stepwidgetsLink ?? Promise.resolve(opened || host.location.hash)).then(offer);
+  host.addEventListener("hashchange", () => isShown() && offer(host.location.hash));
 }
 
 export function address(link) {
-  const url = new URL(link, location.href);
+  const url = new URL(link, host.location.href);
   url.searchParams.delete("token"); // Jupyter's password, which must not travel with a link
   return url.href;
 }
@@ -30,7 +31,7 @@ let pending = null;
 export function showLink(link) {
   if (!link) return;
   if (pending === null) {
-    history.replaceState(history.state, "", new URL(link, location.href));
+    host.history.replaceState(host.history.state, "", new URL(link, host.location.href));
     setTimeout(() => {
       const latest = pending;
       pending = null;

@@ -1,0 +1,69 @@
+"""Two students behind a real JupyterHub, set up as the docs say."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from .. import harness
+from .test_jupyter import OTHERS, run_all
+
+PROXY = shutil.which(
+    "configurable-http-proxy", path=f"{harness.ROOT}/node_modules/.bin{os.pathsep}{os.environ['PATH']}"
+)
+FOR_THE_TEST = """
+c.JupyterHub.authenticator_class = "dummy"
+c.Authenticator.allow_all = True
+c.JupyterHub.spawner_class = "simple"
+c.SimpleLocalProcessSpawner.home_dir_template = "{folder}/{{username}}"
+c.Spawner.environment = {{"PATH": {path!r}, "JUPYTERHUB_SINGLEUSER_APP": "jupyter_server"}}
+c.Spawner.args = [*c.Spawner.args, "--allow-root"]
+c.Spawner.cmd[2] = 'cd "$HOME" && ' + c.Spawner.cmd[2]  # real spawners start there
+c.Spawner.http_timeout = 90
+c.JupyterHub.hub_bind_url = "http://127.0.0.1:{hub}"
+c.ConfigurableHTTPProxy.api_url = "http://127.0.0.1:{api}"
+c.ConfigurableHTTPProxy.command = [{proxy!r}]
+"""
+
+
+def test_two_students_settings_do_not_mix(visit):
+    if not PROXY:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            "configurable-http-proxy is missing. Run: npm install"
+        )
+
+    def prepare(folder, env):
+        path = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
+        extra = FOR_THE_TEST.format(
+            folder=folder, path=path, hub=harness.free_port(), api=harness.free_port(), proxy=PROXY
+        )
+        (folder / "jupyterhub_config.py").write_text(
+            (harness.ROOT / "docs/jupyterhub_config.py").read_text() + extra
+        )
+
+    with harness.server(
+        "jupyterhub", "--JupyterHub.bind_url=http://127.0.0.1:{port}", prepare=prepare
+    ) as hub:
+        harness.wait_until(lambda: "JupyterHub is now running" in hub.log)
+        tabs = {}
+        for name, h in (("first", "0.05"), ("second", "0.8")):
+            tab = tabs[name] = visit(hub.url, wait=False, ignore=f"{OTHERS}|shutdown|favicon", height=1600)
+            tab.page.get_by_label("Username").fill(name)
+            tab.page.get_by_role("button", name="Sign in").click()
+            tab.page.wait_for_url(f"**/user/{name}/voila/render/lessons/dashboard.ipynb*", timeout=120_000)
+            tab.type("h", h)
+            tab.button("Pause").click()
+        expect(tabs["first"].verdict()).to_contain_text("Settles")
+        expect(tabs["second"].verdict()).to_contain_text("Wanders")
+        assert tabs["second"].context.request.get(f"{hub.url}/user/first/api/contents").status in (302, 403)
+
+        tab.page.goto(f"{hub.url}/user/second/lab/tree/lessons/02_decay.ipynb")
+        run_all(tab)
+        tab.button("Exploding").click()
+        expect(tab.verdict()).to_contain_text("Explodes")
+        expect(tabs["first"].box("h")).to_have_value("0.05")
+        for tab in tabs.values():
+            tab.page.goto("about:blank")

@@ -1,0 +1,66 @@
+"""The static site in Chromium. It downloads a runtime and is slow: python run.py test -m site"""
+
+import pytest
+from playwright.sync_api import expect
+from stepwidgets.app import gallery
+from stepwidgets.app.cli import main
+
+from .. import harness
+from .test_jupyter import run_all
+
+pytestmark = pytest.mark.site
+SLOW = 180_000  # ms
+
+
+@pytest.fixture(scope="module")
+def site(browser, tmp_path_factory):
+    from .pyodide_runtime import assemble
+
+    root = tmp_path_factory.mktemp("host")
+    runtime = assemble(tmp_path_factory.mktemp("pyodide"))
+    assert main(["site", str(root / "some/path"), "--pyodide", str(runtime)]) == 0
+    with harness.server("http.server", "{port}", "--bind", "127.0.0.1", cwd=root) as host:
+        yield f"{host.url}/some/path"
+
+
+def loaded(tab):
+    expect(tab.page.locator("#loading")).to_have_count(0, timeout=SLOW)
+    lesson = tab.page.frame_locator("iframe")
+    expect(lesson.locator(harness.DRAWN).first).to_be_attached()
+    return lesson
+
+
+@pytest.mark.parametrize(
+    "entry", [e for e in gallery.entries() if "scipy" not in e.needs], ids=lambda e: e.lesson
+)
+def test_each_lesson_draws_and_responds(site, visit, entry):
+    tab = visit(f"{site}/", wait=False)
+    tab.page.locator(f'a[href="{entry.file.replace(".ipynb", ".html")}"]').first.click()
+    expect(tab.page.get_by_text("Loading Python")).to_be_visible()
+    expect(tab.page.get_by_alt_text("A still picture")).to_be_visible()
+    lesson = loaded(tab)
+    before = lesson.locator(".sw-stage").inner_text()
+    lesson.locator(".sw-number input[type=range]:visible").first.press("Home")
+    tab.page.wait_for_url(f"**#lesson={entry.lesson}&*")
+    expect(lesson.locator(".sw-stage")).not_to_have_text(before, use_inner_text=True)
+
+
+def test_a_share_link_opens(site, visit):
+    lesson = loaded(visit(f"{site}/02_decay.html#lesson=decay&h=0.25&k=12&v=1", wait=False))
+    expect(lesson.get_by_role("status").first).to_contain_text("hk = 3 is above 2")
+
+
+def test_a_lesson_whose_library_is_missing_says_so(site, visit):
+    tab = visit(f"{site}/13_sandbox.html", wait=False, ignore="scipy")
+    expect(tab.page.get_by_role("status")).to_contain_text("could not start", timeout=SLOW)
+
+
+def test_the_notebooks_run_and_take_links(site, visit):
+    tab = visit(
+        f"{site}/lite/lab/index.html?path=02_decay.ipynb#lesson=decay&h=0.25&k=12&v=1",
+        wait=False,
+        height=1800,
+    )
+    expect(tab.page.get_by_text("| Idle")).to_be_visible(timeout=SLOW)
+    run_all(tab)
+    expect(tab.verdict()).to_contain_text("hk = 3 is above 2", timeout=SLOW)

@@ -1,0 +1,1 @@
+"""The static site: the same package, run in the browser by JupyterLite."""

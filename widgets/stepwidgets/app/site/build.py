@@ -1,0 +1,107 @@
+"""Building the site, and putting it in place."""
+
+import importlib.util
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from jupyter_core.paths import jupyter_path
+
+from .. import gallery, notebooks
+from . import pages, wheels
+
+MARKER = ".stepwidgets-site"  # lists what the last build made
+EXTENSIONS = (
+    "@jupyterlite/pyodide-kernel-extension",
+    "@jupyter-widgets/jupyterlab-manager",
+    "anywidget",
+    "bqplot",
+    "bqscales",
+)
+
+
+def build(target: Path, pyodide: Path | None = None) -> None:
+    """Build in `target`, which must be new, empty, or an earlier build. Files added to one are kept."""
+    if target.exists() and not (
+        target.is_dir() and ((target / MARKER).is_file() or not any(target.iterdir()))
+    ):
+        raise FileExistsError(
+            f"{target} exists, and stepwidgets did not make it. Choose a new or empty folder."
+        )
+    if not importlib.util.find_spec("jupyterlite_pyodide_kernel"):
+        raise OSError(
+            'The site needs the "site" extra. In a clone of stepwidgets, run: pip install ".[site]"'
+        )
+    if pyodide and not (pyodide.is_file() or (pyodide / "pyodide.mjs").is_file()):
+        raise FileNotFoundError(
+            f"--pyodide must be Pyodide's archive, or a folder with pyodide.mjs, and {pyodide} is neither."
+        )
+
+    print("Building. This takes a minute.", flush=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        site = Path(scratch, "site")
+        _jupyterlite(Path(scratch, "source"), site / "lite", pyodide)
+        pages.write(site)
+        (site / ".nojekyll").touch()  # or GitHub Pages would drop files that start with an underscore
+        _replace(site, target)
+
+
+def _replace(site: Path, target: Path) -> None:
+    target.mkdir(parents=True, exist_ok=True)
+    made = {path.name for path in site.iterdir()}
+    before = (target / MARKER).read_text().splitlines() if (target / MARKER).exists() else []
+    (target / MARKER).write_text("\n".join(sorted(made)))
+    for old in (path for path in list(target.iterdir()) if path.name in {*before, *made}):
+        shutil.rmtree(old) if old.is_dir() and not old.is_symlink() else old.unlink()
+    for name in made:
+        shutil.move(site / name, target / name)
+
+
+def _notebooks(folder: Path) -> None:
+    """The notebooks, each with a first cell that installs stepwidgets in the browser."""
+    folder.mkdir(parents=True)
+    for entry in gallery.entries():
+        notebook = json.loads((notebooks.folder() / entry.file).read_bytes())
+        notebook["metadata"]["kernelspec"] = {
+            "name": "python",
+            "display_name": "Python (Pyodide)",
+            "language": "python",
+        }
+        source = f"{pages.INSTALL}await in_browser.prepare({entry.file!r})"
+        setup = {"cell_type": "code", "id": "setup", "source": source, "outputs": [], "execution_count": None}
+        notebook["cells"].insert(0, {**setup, "metadata": {}})
+        (folder / entry.file).write_text(json.dumps(notebook), encoding="utf-8")
+
+
+def _jupyterlite(source: Path, output: Path, pyodide: Path | None) -> None:
+    _notebooks(source / "files")
+    wheels.pack_all(source / "pypi")
+    folders = [Path(path) for path in jupyter_path("labextensions")]
+    extensions = [
+        next(str(folder / name) for folder in folders if (folder / name).is_dir()) for name in EXTENSIONS
+    ]
+    options = {
+        "apps": ["lab", "repl"],
+        "no_sourcemaps": True,
+        "ignore_sys_prefix": True,
+        "federated_extensions": extensions,
+    }
+    (source / "jupyter_lite_config.json").write_text(json.dumps({"LiteBuildConfig": options}))
+    kernel = {f"{EXTENSIONS[0]}:kernel": {"disablePyPIFallback": bool(pyodide)}}
+    settings = {
+        "jupyter-lite-schema-version": 0,
+        "jupyter-config-data": {"appName": "stepwidgets", "litePluginSettings": kernel},
+    }
+    (source / "jupyter-lite.json").write_text(json.dumps(settings))
+
+    command = [sys.executable, "-m", "jupyterlite_core", "build", f"--output-dir={output}"]
+    if pyodide and pyodide.is_dir():
+        shutil.copytree(pyodide, source / "static/pyodide")
+    elif pyodide:
+        command.append(f"--pyodide={pyodide.resolve()}")
+    result = subprocess.run(command, cwd=source, capture_output=True, text=True)
+    if result.returncode:
+        raise OSError(f"JupyterLite could not build the site:\n{(result.stdout + result.stderr)[-2000:]}")

@@ -1,0 +1,46 @@
+"""What runs in the browser's Python, before and around a lesson."""
+
+import asyncio
+import contextlib
+import json
+import os
+from typing import Any
+
+from ... import lessons
+from .. import gallery, notebooks
+
+_background: list[Any] = []
+
+
+async def prepare(file: str) -> None:
+    """Load the libraries that a notebook's lesson needs."""
+    import piplite
+
+    os.environ["STEPWIDGETS_NO_STILLS"] = "1"
+    (entry,) = (entry for entry in gallery.entries() if entry.file == file)
+    if entry.needs:
+        await piplite.install(list(entry.needs))
+
+    async def for_downloads() -> None:
+        await asyncio.sleep(5)  # let the lesson appear first
+        with contextlib.suppress(Exception):  # a bundled Pyodide may lack it; a download then says so
+            await piplite.install("matplotlib")
+
+    _background.append(asyncio.ensure_future(for_downloads()))
+
+
+async def show(file: str) -> None:
+    """The notebook as an app: its text and its lesson, without code, exercises or links to notebooks."""
+    from IPython.display import Markdown, display
+
+    await prepare(file)
+    notebook = json.loads((notebooks.folder() / file).read_bytes())
+    lesson = lessons.load(notebook["metadata"]["stepwidgets"]["lesson"])()
+    for cell in notebook["cells"]:
+        if "exercise" in cell["metadata"].get("tags", ()):
+            continue
+        if cell["cell_type"] == "markdown":
+            display(Markdown("".join(line for line in cell["source"] if ".ipynb)" not in line)))
+        elif lesson:
+            display(lesson)
+            lesson = None

@@ -1,0 +1,37 @@
+// Shows the still picture and a progress message until the lesson in the frame has drawn itself.
+const frame = document.querySelector("iframe");
+const loading = document.querySelector("#loading");
+const status = loading.querySelector("p");
+const opening = status.textContent;
+const started = performance.now();
+
+// Takes the console's furniture away.
+const STYLE = `
+  .jp-CodeConsole-input, .jp-InputArea, .jp-OutputPrompt, .jp-Toolbar, .jp-Collapser, .lm-SplitPanel-handle,
+  .jp-InternalAnchorLink { display: none !important; }
+  .jp-CodeConsole-content { inset: 0 !important; height: 100% !important; background: var(--jp-layout-color0) !important; }
+  .jp-CodeConsole-content .jp-Cell { margin: 0; border: 0 !important; opacity: 1 !important; }
+  .jp-OutputArea-child, .jp-OutputArea-output { display: block !important; }
+  .jp-RenderedMarkdown { max-width: 52em; font-size: 16px; }
+  .jp-RenderedMarkdown h1 { margin: 0 0 0.2em !important; font-size: 1.55em; font-weight: 650; }`;
+
+const dark = matchMedia("(prefers-color-scheme: dark)").matches;
+frame.src = frame.dataset.src + (dark ? "&theme=JupyterLab%20Dark" : "");
+
+const watch = setInterval(() => {
+  const inside = frame.contentDocument;
+  const failure = inside?.querySelector('[data-mime-type="application/vnd.jupyter.stderr"], [data-mime-type$="error"]');
+  if (inside?.querySelector(".sw-card")) {
+    clearInterval(watch);
+    inside.head.append(Object.assign(inside.createElement("style"), { textContent: STYLE }));
+    inside.querySelector(".jp-CodeConsole-content").scrollTop = 0;
+    loading.remove();
+  } else if (failure?.textContent.includes("Error")) {
+    status.textContent = `The lesson could not start.\n${failure.textContent.trim().split("\n").at(-1).slice(0, 300)}`;
+  } else {
+    const seconds = 5 * Math.floor((performance.now() - started) / 5000);
+    const advice = seconds >= 120 ? " Check the connection, and reload." : "";
+    const text = seconds ? `${opening} (${seconds} s)${advice}` : opening;
+    if (status.textContent !== text) status.textContent = text;
+  }
+}, 200);

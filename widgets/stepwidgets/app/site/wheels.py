@@ -1,0 +1,81 @@
+"""Wheels for the browser, packed from what is installed here.
+
+That needs no network, and gives the very versions whose JavaScript goes into the site.
+"""
+
+import base64
+import hashlib
+import importlib.util
+import zipfile
+from importlib.metadata import files, version
+from pathlib import Path
+
+from .. import notebooks
+
+#: Each pure-Python library that Pyodide lacks, with what it imports. Voila and JupyterLab stay behind.
+NEEDS = {
+    "stepwidgets": ["numpy", "anywidget", "bqplot"],
+    "anywidget": ["ipywidgets", "psygnal", "typing_extensions"],
+    "bqplot": ["bqscales", "pandas"],
+    "bqscales": ["ipywidgets", "numpy", "traittypes"],
+    "ipywidgets": ["comm"],
+    "comm": [],
+    "psygnal": [],
+    "traittypes": [],
+    "typing_extensions": [],
+}
+LEFT_OUT = {"__pycache__", "nbextension", "labextension", "tests"}
+
+
+def _contents(name: str) -> dict[str, bytes]:
+    spec = importlib.util.find_spec(name)
+    assert spec and spec.origin
+    root = Path(spec.origin).parent
+    if not spec.submodule_search_locations:
+        return {f"{name}.py": Path(spec.origin).read_bytes()}
+    paths = {path.relative_to(root): path for path in sorted(root.rglob("*")) if path.is_file()}
+    if name == "stepwidgets":
+        paths |= {Path("notebooks", path.name): path for path in notebooks.paths()}
+    return {
+        f"{name}/{inner.as_posix()}": path.read_bytes()
+        for inner, path in paths.items()
+        if not LEFT_OUT & {*inner.parts} and path.suffix not in (".so", ".pyd")
+    }
+
+
+def pack(folder: Path, name: str, release: str, contents: dict[str, bytes], needs: list[str]) -> Path:
+    """Write one pure-Python wheel."""
+    info = f"{name}-{release}.dist-info"
+    metadata = [
+        "Metadata-Version: 2.1",
+        f"Name: {name}",
+        f"Version: {release}",
+        *(f"Requires-Dist: {n}" for n in needs),
+    ]
+    contents = {
+        **contents,
+        f"{info}/METADATA": "\n".join([*metadata, ""]).encode(),
+        f"{info}/WHEEL": b"Wheel-Version: 1.0\nGenerator: stepwidgets\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+    }
+    record = [
+        f"{path},sha256={base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b'=').decode()},{len(data)}"
+        for path, data in contents.items()
+    ]
+    contents[f"{info}/RECORD"] = "\n".join([*record, f"{info}/RECORD,,"]).encode()
+    wheel = folder / f"{name}-{release}-py3-none-any.whl"
+    with zipfile.ZipFile(wheel, "w", zipfile.ZIP_DEFLATED) as archive:
+        for path, data in contents.items():
+            archive.writestr(path, data)
+    return wheel
+
+
+def pack_all(folder: Path) -> None:
+    folder.mkdir()
+    for name, needs in NEEDS.items():
+        release = version(name)
+        licences = {
+            f"{name}-{release}.dist-info/{file.name}": file.read_binary()
+            for file in files(name) or ()
+            if ".dist-info" in str(file) and file.name.upper().startswith(("LICEN", "COPYING"))
+        }
+        pack(folder, name, release, _contents(name) | licences, needs)
