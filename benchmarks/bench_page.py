@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
+from stepwidgets import SandboxLesson
 from stepwidgets.app import notebooks
 
 from tests import harness
@@ -38,7 +39,15 @@ REPAINT = """([selector, attribute]) => {
 # Counts the frames in which the drawing really changed.
 FRAME_RATE = """() => new Promise(done => {
   let frames = 0, changed = false;
-  new MutationObserver(() => changed = true).observe(document.querySelector(".sw-stage"), {subtree: true, attributes: true});
+  new MutationObserver(() => changed ||= !document.querySelector(".sw-touchable")).observe(document.querySelector(".sw-stage"), {subtree: true, attributes: true});
+  const canvas = CanvasRenderingContext2D.prototype, clear = canvas.clearRect;
+  let time = null;
+  canvas.clearRect = function (...area) {
+    const now = document.querySelector(".sw-time").textContent;
+    if (now !== time || !document.querySelector(".sw-touchable")) changed = true;
+    time = now;
+    clear.apply(this, area);
+  };
   const start = performance.now();
   const next = now => {
     frames += changed;
@@ -46,6 +55,14 @@ FRAME_RATE = """() => new Promise(done => {
     now - start < 3500 ? requestAnimationFrame(next) : done(1000 * frames / (now - start));
   };
   requestAnimationFrame(next);
+})"""
+# From the click on Pause to the last change of the clock.
+PAUSE = """() => new Promise(done => {
+  const start = performance.now();
+  let last = start;
+  new MutationObserver(() => last = performance.now()).observe(document.querySelector(".sw-time"), {childList: true});
+  document.querySelector(".sw-play").click();
+  setTimeout(() => done(last - start), 2000);
 })"""
 
 
@@ -95,12 +112,29 @@ def run() -> Iterator[Row]:
             ours = repaint_ms(tab, tab.slider("h"), ".sw path.line", "d")
             yield Row("decay lesson repaints", ours, "ms", "`interact` and matplotlib", baseline)
 
-            for path in notebooks.paths():
+            tab.page.goto(f"{slow}/voila/render/13_sandbox.ipynb")
+            for preset in list(SandboxLesson.presets)[:-1]:
+                tab.button(preset).click()
+                tab.settle()
+                yield Row(
+                    f"sandbox, {preset}, 150 ms away", tab.page.evaluate(FRAME_RATE), "frames/s", "goal", 30
+                )
+            yield Row("sandbox pauses, 150 ms away", tab.page.evaluate(PAUSE), "ms", "budget", 500)
+
+            rates = {}
+            for path in notebooks.paths()[:-1]:
                 tab.page.goto(f"{slow}/voila/render/{path.name}")
                 tab.wait_for_figures()
                 tab.frames(30)
                 tab.button("Restart").click()
+                rates[path.stem] = tab.page.evaluate(FRAME_RATE)
+            slowest = min(rates, key=lambda name: rates[name])
+            for name in dict.fromkeys(["dashboard", slowest]):
                 yield Row(
-                    f"{path.stem} plays, 150 ms away", tab.page.evaluate(FRAME_RATE), "frames/s", "goal", 55
+                    f"{name} plays, 150 ms away" + " (the slowest)" * (name == slowest),
+                    rates[name],
+                    "frames/s",
+                    "goal",
+                    55,
                 )
             tab.close()

@@ -120,9 +120,9 @@ def test_nbgrader_can_grade_an_exercise(tmp_path):
         return nbformat.v4.new_code_cell(source, metadata={"nbgrader": about | grading})
 
     def nbgrader(*words):
-        subprocess.run(
-            [sys.executable, "-m", "nbgrader", *words], cwd=tmp_path, check=True, capture_output=True
-        )
+        command = [sys.executable, "-m", "nbgrader", *words, "--CourseDirectory.course_id=steps"]
+        result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert result.returncode == 0, result.stderr
 
     cells = [
         cell(

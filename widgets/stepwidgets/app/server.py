@@ -22,16 +22,14 @@ from .kernels import Kernels, ThisPython
 from .pages import Missing, Page, Room
 
 SHARE = Path(__file__).parent / "share"  # holds the page template
-EXTENSIONS = [
-    "@jupyter-widgets/jupyterlab-manager",
-    "@voila-dashboards/widgets-manager8",
-    "anywidget",
-    "bqplot",
-    "bqscales",
-]
 
 
-UNUSED = ("/voila/tree", "/voila/files", "/voila/api/contents", "/voila/query")  # routes that a visitor need not have
+UNUSED = (
+    "/voila/tree",
+    "/voila/files",
+    "/voila/api/contents",
+    "/voila/query",
+)  # routes that a visitor need not have
 
 
 class App(Voila):
@@ -83,7 +81,9 @@ def _bind(ip: str, port: int) -> list[socket.socket]:
     return sockets
 
 
-def serve(*, ip: str, port: int, open_browser: bool, cull_after: int, max_students: int, preheat: int) -> None:
+def serve(
+    *, ip: str, port: int, open_browser: bool, cull_after: int, max_students: int, preheat: int
+) -> None:
     """Run the app until it is interrupted."""
     sockets = _bind(ip, port)
     address, port = sockets[0].getsockname()[:2]
@@ -96,9 +96,7 @@ def serve(*, ip: str, port: int, open_browser: bool, cull_after: int, max_studen
     config.VoilaConfiguration.file_allowlist = []
     config.VoilaConfiguration.template = "stepwidgets"
     config.VoilaConfiguration.allow_template_override = "NO"
-    config.VoilaConfiguration.extension_allowlist = EXTENSIONS
     config.VoilaConfiguration.kernel_spec_manager_class = ThisPython
-from .pages import Missing, Page, Room
     config.VoilaConfiguration.multi_kernel_manager_class = Kernels
     config.VoilaConfiguration.preheat_kernel = True
     config.VoilaKernelManager.kernel_pools_config = {
@@ -116,7 +114,8 @@ from .pages import Missing, Page, Room
     # On loopback, refuse other host names, so that no web page can reach the app through DNS.
     remote = not ipaddress.ip_address(address).is_loopback
     app.tornado_settings = {
-        "allow_remote_access": remote, "room": Room(max_students),
+        "allow_remote_access": remote,
+        "room": Room(max_students),
         "ws_ping_timeout": 30_000,
         "websocket_ping_timeout": 30,
     }

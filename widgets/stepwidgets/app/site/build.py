@@ -71,7 +71,13 @@ def _notebooks(folder: Path) -> None:
             "language": "python",
         }
         source = f"{pages.INSTALL}await in_browser.prepare({entry.file!r})"
-        setup = {"cell_type": "code", "id": "setup", "source": source, "outputs": [], "execution_count": None}
+        setup: dict[str, object] = {
+            "cell_type": "code",
+            "id": "setup",
+            "source": source,
+            "outputs": [],
+            "execution_count": None,
+        }
         notebook["cells"].insert(0, {**setup, "metadata": {}})
         (folder / entry.file).write_text(json.dumps(notebook), encoding="utf-8")
 

@@ -24,7 +24,10 @@ const watch = setInterval(() => {
   if (inside?.querySelector(".sw-card")) {
     clearInterval(watch);
     inside.head.append(Object.assign(inside.createElement("style"), { textContent: STYLE }));
-    inside.querySelector(".jp-CodeConsole-content").scrollTop = 0;
+    // A console keeps jumping to its last output. Scrolling by hand does not go through this property.
+    const content = inside.querySelector(".jp-CodeConsole-content");
+    content.scrollTo(0, 0);
+    Object.defineProperty(content, "scrollTop", { get: () => 0, set: () => {} });
     loading.remove();
   } else if (failure?.textContent.includes("Error")) {
     status.textContent = `The lesson could not start.\n${failure.textContent.trim().split("\n").at(-1).slice(0, 300)}`;

@@ -24,7 +24,7 @@ NEEDS = {
     "traittypes": [],
     "typing_extensions": [],
 }
-LEFT_OUT = {"__pycache__", "nbextension", "labextension", "tests"}
+FRONT_END = {"nbextension", "labextension"}  # the site serves these folders' JavaScript itself
 
 
 def _contents(name: str) -> dict[str, bytes]:
@@ -39,7 +39,7 @@ def _contents(name: str) -> dict[str, bytes]:
     return {
         f"{name}/{inner.as_posix()}": path.read_bytes()
         for inner, path in paths.items()
-        if not LEFT_OUT & {*inner.parts} and path.suffix not in (".so", ".pyd")
+        if path.suffix == ".py" or not (FRONT_END & {*inner.parts} or path.suffix in (".so", ".pyd", ".pyc"))
     }
 
 

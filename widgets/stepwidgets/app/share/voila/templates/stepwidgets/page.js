@@ -3,6 +3,9 @@
   const node = document.getElementById("jupyter-config-data");
   // Null selects the MathJax that Voila bundles. Inside a Jupyter server the default is a CDN's.
   const config = { ...JSON.parse(node.textContent), fullMathjaxUrl: null, mathjaxConfig: null };
+  // Other installed extensions only slow the page, and some stop it.
+  const needed = /^(@jupyter-widgets\/|@voila-dashboards\/widgets-manager|anywidget$|bqplot$|bqscales$)/;
+  config.federated_extensions = config.federated_extensions.filter(({ name }) => needed.test(name));
   // Follow the system's light or dark setting, unless the address asks for a theme.
   if (!new URLSearchParams(location.search).has("theme") && matchMedia("(prefers-color-scheme: dark)").matches) {
     config.jupyterLabTheme = "JupyterLab Dark";
