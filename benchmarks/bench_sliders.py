@@ -18,7 +18,7 @@ def settings_to_try(lesson: Any) -> list[dict[str, Any]]:
     ends = {
         name: [p.low, p.high] if isinstance(p, Number) else list(p.options)
         for name, p in lesson.parameters().items()
-        if isinstance(p, Number | Choice)
+        if isinstance(p, Number | Choice) and name != "tool"
     }
     corners = [dict(zip(ends, values, strict=True)) for values in itertools.product(*ends.values())]
 

@@ -1,10 +1,11 @@
 """A visitor to the app without a browser: the page's requests and the kernel's socket, and no drawing."""
 
+import asyncio
 import json
 import re
 import uuid
 
-from jupyter_server.services.kernels.connection.base import deserialize_binary_message
+from jupyter_server.services.kernels.connection.base import deserialize_msg_from_ws_v1, serialize_msg_to_ws_v1
 from tornado.httpclient import AsyncHTTPClient
 from tornado.websocket import websocket_connect
 
@@ -18,7 +19,9 @@ class Student:
         self.lesson = re.search(r'"model_id": "(\w+)"', html)[1]
         self.session = uuid.uuid4().hex
         address = f"{url.replace('http', 'ws')}/api/kernels/{self.kernel}/channels?session_id={self.session}"
-        self.socket = await websocket_connect(address, connect_timeout=300, max_message_size=1 << 27)
+        self.socket = await websocket_connect(
+            address, connect_timeout=300, subprotocols=["v1.kernel.websocket.jupyter.org"]
+        )
         control = uuid.uuid4().hex
         self.send(
             "comm_open",
@@ -44,13 +47,14 @@ class Student:
             "content": content,
             "channel": "shell",
         }
-        self.socket.write_message(json.dumps(message))
+        self.socket.write_message(
+            serialize_msg_to_ws_v1(message, "shell", lambda part: json.dumps(part).encode()), binary=True
+        )
 
     async def until(self, wanted):
         while True:
-            raw = await self.socket.read_message()
-            message = json.loads(raw) if isinstance(raw, str) else deserialize_binary_message(raw)
-            if wanted(data := message["content"].get("data", {})):
+            _, parts = deserialize_msg_from_ws_v1(await asyncio.wait_for(self.socket.read_message(), 120))
+            if wanted(data := json.loads(parts[3]).get("data", {})):
                 return data
 
     async def ask(self, **request):

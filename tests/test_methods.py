@@ -197,3 +197,15 @@ def test_functions_that_write_on_their_arguments_do_no_harm():
 def test_a_faulty_function_gets_a_clear_message(f, method, message):
     with pytest.raises((TypeError, ValueError), match=message):
         simulate(Ode(f, [1, 2]), method, h=0.1, steps=2)
+
+
+@pytest.mark.parametrize("method", ["explicit_euler", "trapezoid", "rk4"])
+def test_orders_on_a_fast_transient(method):
+    assert measured_order(Decay(300), method) == pytest.approx(ORDERS[method], abs=0.1)
+
+
+def test_leaving_the_equations_domain_is_named():
+    assert (
+        "root of a negative"
+        in simulate(Ode.from_text("y' = -sqrt(y)", 1), "rk4", h=0.1, steps=30).verdict.text
+    )

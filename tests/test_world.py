@@ -344,3 +344,19 @@ def test_a_bad_argument_is_named_and_changes_nothing(call, name):
     with pytest.raises((TypeError, ValueError), match=name):
         call(world)
     assert (run(world, 0.02) == run(untouched, 0.02)).all() and len(world.bodies) == len(untouched.bodies)
+
+
+@pytest.mark.parametrize("box_first", [True, False])
+def test_a_light_box_added_under_water_comes_up(box_first):
+    world = World(walls=(0, 0, 0.8, 2))
+    additions = [lambda: world.add_box((0.4, 0.15), 0.2, 0.1), lambda: world.add_fluid((0, 0, 0.8, 0.4))]
+    for add in additions if box_first else additions[::-1]:
+        add()
+    run(world, 5)
+    assert centre(world, world.bodies[not box_first])[1] > 0.33
+
+
+def test_still_water_does_not_boil_at_a_long_step():
+    world = World(walls=(0, 0, 0.4, 2))
+    world.add_fluid((0, 0, 0.4, 0.4))
+    assert run(world, 3, h=0.1)[:, :, 1].max() < 0.5

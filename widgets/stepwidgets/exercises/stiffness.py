@@ -162,7 +162,7 @@ EXERCISES = [
     ),
     Exercise(
         "local_limit",
-        "For y' = -{a} y³, what is explicit Euler's limit on h at y = {y}?",
+        "For y' = -{a} y³, what limit on explicit Euler's h does the Jacobian at y = {y} predict?",
         {"a": (2, 30), "y": (1.2, 3)},
         lambda a, y: 2 / (3 * a * y * y),
         {

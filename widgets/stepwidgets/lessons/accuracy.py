@@ -142,7 +142,7 @@ class AccuracyLesson(Lesson):
         spent = "Evaluations of f: " + ", ".join(
             f"{METHODS[n].label} {run.evaluations:,}" for n, run in runs.items()
         )
-        spent += ". The implicit ones go to Newton's method."
+        spent += ". The implicit methods spend theirs on Newton iterations."
         cards = [
             Card([against_truth(SMOOTH_TEXT, system, runs)], [Note(now)]),
             Card(
@@ -325,5 +325,5 @@ def _controlled(name: str, k: float) -> Run:
     error = np.abs(result.y.T - system.reference(result.t)).max()
     steps = np.sort(np.diff(result.t))
     step = steps[np.searchsorted(np.cumsum(steps), DURATION / 2)]
-    text = f"{len(result.t) - 1:,} steps and {f.evaluations:,} evaluations, for an error of {num(error, 2)}. Half its time passes in steps of {num(step * k, 2)}/k or more."
+    text = f"{len(result.t) - 1:,} steps and {f.evaluations:,} evaluations, for an error of {num(error, 2)}. Its typical step is {num(step * k, 2)}/k."
     return Run.recorded(result.t, result.y.T, system.columns, Verdict("stable", text), f.evaluations)

@@ -119,7 +119,7 @@ class ConstraintsLesson(Lesson):
         dt = self.h / self.sweeps
         remark = (
             f"Both take {count(self.sweeps, 'substep')} of {num(dt)} s. At that step, springs above about "
-            f"m/Δt² = {num(cloth.mass / dt**2, 2)} N/m explode. Constraints have no k to get wrong."
+            f"{num(self.k * (2 / cloth.fastest_frequency() / dt) ** 2, 1)} N/m explode. Constraints have no k to get wrong."
         )
         return self._pair(
             {"Springs": springs, "Constraints": links}, [_stretch(springs.y), _stretch(links.y)], remark
@@ -175,7 +175,7 @@ class ConstraintsLesson(Lesson):
             for i, n in enumerate(link)
         ]
         total = np.abs(errors).sum(axis=1)
-        text = f"After {count(self.sweeps, 'sweep')} the total error has fallen from {num(total[0], 2)} m to {num(total[-1], 2)} m."
+        text = f"After pass {self.sweeps} the total error has fallen from {num(total[0], 2)} m to {num(total[-1], 2)} m."
         run = Run.recorded(
             t, xy(frames).reshape(len(t), -1), position_columns(len(start)), Verdict("stable", text)
         )

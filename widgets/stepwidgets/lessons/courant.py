@@ -59,7 +59,7 @@ class CourantLesson(Lesson):
         runs = {name: simulate(system, name, h=h, steps=steps) for name in SCHEMES}
         inside = "inside" if self.courant <= 1 else "outside"
         seen = (
-            f"The true value comes from {apart(self.courant, 1)} cells a step upstream, {inside} what the schemes read. "
+            f"The true value comes from upstream at C = {apart(self.courant, 1)} cells a step, which is {inside} what the schemes read. "
             + (
                 "That is necessary for stability, but not enough."
                 if self.courant <= 1

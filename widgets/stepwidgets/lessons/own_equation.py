@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -120,7 +121,14 @@ class OwnEquationLesson(Lesson):
             else ""
         )
         curves = [
-            against_truth(name + cut * (i == 0), system, runs, i, x=x, legend=i == 0)
+            against_truth(
+                name + cut * (i == 0),
+                system,
+                runs,
+                i,
+                x=x if i == min(PLOTTED, len(names)) - 1 else replace(x, label=""),
+                legend=i == 0,
+            )
             for i, name in enumerate(names[:PLOTTED])
         ]
         stiffest = int(np.abs(eigenvalues).max(axis=1).argmax())
@@ -179,9 +187,7 @@ def _limits(system: Ode, method: Any, t: float, truth: Vector, stiffest: int, en
         measured = measured_limit(system, system.method(method), predicted, ceiling, steps=3000, t_end=end)
     elif 0 < predicted < math.inf:
         return f"Predicted limit on h, where it is stiffest: {num(predicted)}; too small to measure here."
-    local = (
-        ""
-        if math.isclose(at_start, predicted, rel_tol=0.01)
-        else f" That is local: at the start it is {num(at_start)}."
-    )
-    return limits(predicted, measured) + local
+    if math.isclose(at_start, predicted, rel_tol=0.01):
+        return limits(predicted, measured)
+    first = "sets no limit" if math.isinf(at_start) else f"gives {num(at_start)}"
+    return f"{limits(predicted, measured)} The prediction is for the solution's stiffest point; the start {first}."

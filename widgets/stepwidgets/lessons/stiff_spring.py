@@ -69,9 +69,10 @@ class StiffSpringLesson(Lesson):
                 marks += eigenvalue_marks(
                     run.h * eigenvalues, style if row > 1 and self.compare == "work" else Style()
                 )
+            step = f"Its step is {cost}h = {num(run.h)}. " * (cost > 1)
             notes.append(
                 Note(
-                    f"{run.verdict.text} {limits(*_limits(self.k, name)) if row else ''}".strip(),
+                    f"{step}{run.verdict.text} {limits(*_limits(self.k, name)) if row else ''}".strip(),
                     run.verdict.kind,
                     title_of(name),
                 )

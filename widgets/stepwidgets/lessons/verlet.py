@@ -130,11 +130,16 @@ class VerletLesson(Lesson):
                 )
             if not self.extra and math.isclose(self.h * OMEGA, 2):
                 return Verdict("marginal", "On the edge: hω = 2 is the limit itself.")
-        elif not drift[-1] < 0.3 or (np.diff(drift) > 0).all():
-            fate = "escapes" if drift[-1] > 1 else "spirals out"
-            return Verdict(
-                "unstable", f"Gains energy and {fate}: it ends with {num(100 * drift[-1], 2)}% more."
-            )
+        elif not drift[-1] < 1:
+            return Verdict("unstable", "Escapes: it gains enough energy to leave for good.")
+        elif (
+            (late := drift[len(drift) // 2 :]).min() > 0.3 or late.mean() < -0.3 or (np.diff(drift) > 0).all()
+        ):
+            fate = "Gains energy and spirals out" if late[-1] > 0 else "Loses energy and spirals in"
+            return Verdict("unstable", f"{fate}: its energy changes by {num(100 * drift[-1], 2)}%.")
+        if np.abs(drift).max() > 0.5:
+            text = f"Bounded, but far off: its energy is out by up to {num(np.abs(drift).max(), 2)} times its true size."
+            return Verdict("stable", f"{text} {off}", "inaccurate")
         return Verdict("stable", f"Holds: its energy stays within {band}. {off}")
 
     def question(self) -> Question:

@@ -15,8 +15,7 @@ from .simulate import integrate
 from .smooth import SmoothSystem
 from .stability import Linearization
 
-CHECKPOINTS = 8  # times at which measured_order compares
-FINEST = 2**15  # steps
+FINEST = 15  # measured_order takes up to 2 to this power of steps
 
 
 def _smooth(system: Any) -> SmoothSystem:
@@ -87,33 +86,31 @@ def measured_limit(
 def measured_order(system: SmoothSystem, method: Any, t_end: float = 1.0) -> float:
     """The slope of log error against log h, once halving h no longer changes it.
 
-    The error is the largest at eight times up to `t_end`. A method that is exact here gives inf.
+    The error is the largest up to `t_end`. If it is too small to measure at any h, the result is inf.
     """
     step = _smooth(system).method(method)
     t_end = real("t_end", t_end, above=0)
     accurate = Solution(system.equation(), system.initial_state(), rtol=1e-13, budget=400_000)
-    truth = accurate(np.linspace(0, t_end, CHECKPOINTS + 1))
-    if len(truth) <= CHECKPOINTS:
+    if len(accurate(np.array([0, t_end]))) < 2:
         raise ValueError(f"No accurate solution reaches t_end = {t_end:g}. Use a smaller t_end.")
-    size = np.abs(truth).max() or 1.0
     errors: list[float] = []
-    steps = CHECKPOINTS
-    while steps <= FINEST:
-        run = integrate(system, step, t_end / steps, steps)
-        finished = run.status == "finished"
-        error = np.abs(run.y[:: steps // CHECKPOINTS] - truth).max() / size if finished else math.inf
-        if error < 1e-10:  # as close as the reference can tell
-            if len(errors) >= 2:
-                break
-            if error < 1e-12:
-                return math.inf
+    slopes = np.zeros(0)
+    for steps in 2 ** np.arange(1, FINEST + 1):
+        run = integrate(system, step, t_end / steps, int(steps))
+        truth = accurate(np.minimum(run.t, t_end))
+        error = (
+            np.abs(run.y - truth).max() / (np.abs(truth).max() or 1.0)
+            if run.status == "finished"
+            else math.inf
+        )
+        if error < 1e-12 and not len(slopes):
+            return math.inf
+        if error < 1e-10 and len(slopes):  # as close as the reference can tell
+            return float(slopes[-1])
         errors = [*errors, error] if error < 1e6 else []
         slopes = -np.diff(np.log2(errors))
         if error < 0.02 and len(slopes) >= 3 and np.ptp(slopes[-3:]) < 0.03:
             break
-        steps *= 2
-    if len(errors) < 2:
-        raise ValueError(
-            f"method does not get to t_end = {t_end:g} even in {FINEST:,} steps. Use a smaller t_end."
-        )
-    return math.log2(errors[-2] / errors[-1])
+    if len(slopes) < 2 or np.ptp(slopes[-2:]) > 0.3:
+        raise ValueError(f"The error has no steady slope even at {2**FINEST:,} steps. Use a smaller t_end.")
+    return float(slopes[-1])

@@ -20,6 +20,8 @@ MAX_STEPS = 1_000_000  # steps times fixed substeps
 MAX_STORED = 50_000_000  # numbers in all the states of one run
 BUDGET = 100_000  # evaluations that a Cfl rule may add to a run
 
+UNDEFINED = "f gave no number there, as for the root of a negative number or 0/0"
+
 
 class OverBudget(Exception):
     """A Cfl rule asked for more substeps than the run may take."""
@@ -98,7 +100,8 @@ def integrate(
                     before = f.evaluations
                     y = method.step(f, times[-1], states[-1], dt)
                     if not np.isfinite(y).all():
-                        raise OverflowError
+                        overflow = np.isinf(y).any() or np.abs(states[-1]).max() > 1e12
+                        raise OverflowError if overflow else FloatingPointError
                     times.append(times[-1] + dt)
                     states.append(y)
                     if i and isinstance(rule, Cfl):
@@ -109,6 +112,8 @@ def integrate(
                 ends.append(len(states) - 1)
         except OverflowError:
             status, failure = "diverged", "the numbers were no longer finite"
+        except FloatingPointError:
+            status, failure = "diverged", UNDEFINED
         except SolveFailed as error:
             status, failure = "solve_failed", str(error)
         except OverBudget:
@@ -145,7 +150,8 @@ def _with_ending(verdict: Verdict, run: Trajectory) -> Verdict:
     if run.status == "finished":
         return verdict
     ending = f"Stopped at t = {num(run.t[-1])}, after {count(len(run.substeps), 'step')}: {run.failure}."
-    if verdict.kind in ("unstable", "tunnelled") or verdict.finding == "growing":
+    if verdict.kind in ("unstable", "tunnelled") or (verdict.finding, run.status) == ("growing", "diverged"):
         return Verdict(verdict.kind, f"{verdict.text} {ending}", verdict.finding)
     advice = "Try a larger x." if run.status == "over_budget" else "Try a smaller h."
+    advice = "Check where the equation is defined." if run.failure == UNDEFINED else advice
     return Verdict("undecided", f"{ending} {advice}", run.status.replace("_", " "))

@@ -13,7 +13,7 @@ import numpy as np
 from ..wording import apart, num
 from .equation import Equation, UserCodeError, Vector
 from .run import Trajectory, Verdict
-from .stability import Amplification, Linearization
+from .stability import Amplification, Linearization, amplification, rotations
 
 SAMPLES = 8  # states along the true solution at which to linearize
 INACCURATE = 0.1  # of the solution's size
@@ -105,13 +105,17 @@ def _unstable(e: Evidence) -> Verdict | None:
     amplified = [(sizes, near) for sizes, near in amplified if sizes.any()]
     reached, true_size = np.abs(run.y[: len(e.truth)]).max(), np.abs(e.truth).max()
     outgrew = len(e.truth) > 1 and reached > 10 * true_size > 0 and not _truth_grows(e)
+    half = len(e.truth) // 2
+    sizes = np.abs(run.y[: len(e.truth)]).max(axis=1)
+    drifted = half > 1 and reached > 2 * true_size > 0 and sizes[half:].max() > 1.2 * sizes[:half].max()
+    outgrew = outgrew or (drifted and not _truth_grows(e))
     if not amplified:
-        if outgrew and (e.local or run.method.own):
-            text = f"Explodes: the run reaches {num(reached, 2)}, while the true solution stays within {num(true_size, 2)}."
+        if outgrew and (e.varies or run.method.own):
+            text = f"Grows: the run reaches {num(reached, 2)}, while the true solution stays within {num(true_size, 2)}."
             return Verdict("unstable", f"{text} The linear prediction, which is only local, missed this.")
         return None
     throughout = isinstance(run.rule, int) and len(amplified) >= 0.75 * len(e.samples)
-    if e.local and not (throughout or outgrew or e.error > 1 or run.status == "diverged"):
+    if e.local and not (throughout or outgrew or run.status == "diverged"):
         return None
     sizes, near = max(amplified, key=lambda pair: pair[0].max())
     limit = near.limit()
@@ -143,7 +147,12 @@ def _marginal(e: Evidence) -> Verdict | None:
 
 def _ringing(e: Evidence) -> Verdict | None:
     seen = (e.errors[1:] * e.errors[:-1] < -1e-8).any() or len(e.errors) == 2
+    steps, true_steps = np.diff(e.run.y[: len(e.truth)], axis=0), np.diff(e.truth, axis=0)
+    zigzags = (steps[1:] * steps[:-1] < 0) & (true_steps[1:] * true_steps[:-1] >= 0)
+    seen = seen or (zigzags.any() and e.error > INACCURATE)
     for near, step in e.samples if seen else ():
+        if not near.split and (near.eigenvalues.real > 0).any():  # growth was left out of `step`
+            step = amplification(near.method, rotations(near.eigenvalues), e.run.longest_step)
         # A mode that should not swing changes sign.
         flips = (step.factor.real < -1e-7) & (near.eigenvalues.imag < np.abs(near.eigenvalues.real))
         if flips.any():
@@ -154,12 +163,17 @@ def _ringing(e: Evidence) -> Verdict | None:
                 f"{apart(step.factor.real[i], -1)}, so the run zigzags where the solution does not.{LOCAL * e.varies}",
                 "ringing",
             )
-    steps, true_steps = np.diff(e.run.y[: len(e.truth)], axis=0), np.diff(e.truth, axis=0)
-    zigzags = (steps[1:] * steps[:-1] < 0) & (true_steps[1:] * true_steps[:-1] >= 0)
     zigzags &= (e.errors[2:] * e.errors[1:-1] < -0.01) & (e.errors[:-2] * e.errors[1:-1] < -0.01)
     swings = any(near.eigenvalues.imag.any() for near, _ in e.samples)
     if not swings and zigzags.any(axis=1).sum() >= 2:
-        return Verdict("oscillating", f"Rings: the run zigzags about the solution. {e.accuracy}", "ringing")
+        return Verdict("oscillating", f"Zigzags about the solution. {e.accuracy}", "ringing")
+    beyond = np.diff(e.run.y[len(e.truth) :], axis=0)  # where there is nothing to compare with
+    if not swings and len(beyond) > 4 and (beyond[1:] * beyond[:-1] < 0).any(axis=1).mean() > 0.9:
+        return Verdict(
+            "oscillating",
+            f"Chatters: it turns back in every step, by up to {num(np.abs(beyond).max(), 2)}.",
+            "ringing",
+        )
     return None
 
 
@@ -177,12 +191,13 @@ def _truth_grows(e: Evidence) -> bool:
 
 def _growing(e: Evidence) -> Verdict | None:
     size = np.abs(e.truth).max(axis=1)
-    if not _truth_grows(e) or (len(size) > 1 and size[-1] <= size[0]):
+    if not _truth_grows(e) or size[-1] <= size[0]:
         return None
+    astray = f", though the run is far off, at {num(np.abs(e.run.y[len(size) - 1]).max())}" * (e.error > 0.5)
     return Verdict(
         "stable",
         f"Grows because the equation does: the true solution goes from {num(size[0])} to {num(size[-1])} "
-        f"in size by t = {num(e.run.t[len(size) - 1])}. {e.accuracy}",
+        f"in size by t = {num(e.run.t[len(size) - 1])}{astray}. {e.accuracy}",
         "growing",
     )
 

@@ -15,6 +15,7 @@ from .state import Body, Constraint, Particles, Substep, push_apart
 # In spacings. With a shorter reach or a sharper kernel the particles lock into a crystal, and oil stays down.
 REACH = 2.25
 RELAXATION = 1.2
+SLUGGISH = 5.0
 
 
 def _kernel(q: Vector) -> tuple[Vector, Vector]:
@@ -41,7 +42,10 @@ BEYOND_SLOPE = -np.gradient(BEYOND, GAPS)
 
 
 class Fluid(Constraint):
-    def __init__(self, particles: Particles, bodies: Sequence[Body], walls: Vector | None) -> None:
+    def __init__(
+        self, particles: Particles, bodies: Sequence[Body], walls: Vector | None, solid: Vector
+    ) -> None:
+        """`solid` says which particles belong to things that are thick enough to act as a wall."""
         self.w, self.walls = particles.w, walls
         self.index = np.concatenate([body.particles for body in bodies])
         self.spacing = 2 * particles.radius[self.index]
@@ -49,6 +53,12 @@ class Fluid(Constraint):
         for body in bodies:
             self.viscosity[body.particles] = body.viscosity / (SPREAD * body.spacing**2)  # per second
         self.pairs = Neighbours([(self.index, True)], REACH * particles.radius)
+        self.radius, self.shore = particles.radius, None
+        solids = np.flatnonzero(solid & (particles.radius > 0))
+        if len(solids):
+            reach = particles.radius.copy()
+            reach[self.index] *= 2 * (REACH - 0.5)
+            self.shore = Neighbours([(self.index, False), (solids, False)], reach)
 
     def _from_walls(self, p: Vector) -> tuple[Vector, Vector, Vector]:
         """Who is near a wall, what that adds to their density, and its gradient."""
@@ -59,6 +69,18 @@ class Fluid(Constraint):
         gap = gaps[who, wall] / self.spacing[who]
         outward = np.array([-1, -1j, 1, 1j])[wall] / self.spacing[who]
         return self.index[who], np.interp(gap, GAPS, BEYOND), np.interp(gap, GAPS, BEYOND_SLOPE) * outward
+
+    def _from_solids(self, p: Vector, step: Substep) -> tuple[Vector, Vector, Vector, Vector]:
+        """Likewise for solids, which would otherwise feel too little buoyancy. Only the nearest disc counts."""
+        assert self.shore is not None
+        self.shore.refresh(p, step.dt * step.v)
+        which, toward, length = self.shore.touching(p)
+        who, disc = self.shore.i[which], self.shore.j[which]
+        gap = (length - self.radius[disc]) / (2 * self.radius[who])
+        order = np.argsort(gap)
+        near = order[np.unique(who[order], return_index=True)[1]]
+        slope = np.interp(gap[near], GAPS, BEYOND_SLOPE) / (2 * self.radius[who[near]])
+        return who[near], disc[near], np.interp(gap[near], GAPS, BEYOND), slope * toward[near]
 
     def project(self, p: Vector, step: Substep) -> None:
         pairs, w, n = self.pairs, self.w, len(p)
@@ -80,15 +102,28 @@ class Fluid(Constraint):
             who, added, gradient = self._from_walls(p)
             np.add.at(density, who, added)
             np.add.at(response, who, w[who] * np.abs(gradient) ** 2)
+        if self.shore:
+            wet, disc, added, toward = self._from_solids(p, step)
+            density[wet] += added
+            response[wet] += (w[wet] + w[disc]) * np.abs(toward) ** 2
         self.most = 1 / density.max(initial=1)  # more sharing than this would overshoot
         # A fluid pushes but does not pull, so only too high a density is corrected.
-        pressure = RELAXATION * (1 - step.forgiven) * np.maximum(density - REST, 0) / (response + 1e-150)
+        excess = np.maximum(density - REST, 0)
+        # Too long a substep squashes the fluid, and it would spring back and boil. Such a fluid is made sluggish.
+        self.squashed = np.clip(SLUGGISH * (excess / REST - 0.15), 0, 1)
+        pressure = RELAXATION * (1 - step.forgiven) * excess / (1 + excess / REST) / (response + 1e-150)
         push_apart(p, w, i, j, (pressure[i] + pressure[j]) * slope * normal)
+        if self.shore:
+            push_apart(p, w, wet, disc, pressure[wet] * toward)
         if self.walls is not None:
             np.subtract.at(p, who, w[who] * pressure[who] * gradient)
 
     def adjust(self, v: Vector, step: Substep) -> None:
         """Viscosity: neighbours share a little of their momentum."""
         i, j = self.i, self.j
-        share = np.minimum(step.dt * self.drag[self.which], self.most) * self.near / self.weight[self.which]
+        share = (
+            np.minimum(step.dt * self.drag[self.which] + self.most * self.squashed[i], self.most)
+            * self.near
+            / self.weight[self.which]
+        )
         push_apart(v, self.w, i, j, share * (v[i] - v[j]))

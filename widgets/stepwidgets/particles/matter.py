@@ -9,6 +9,7 @@ import numpy as np
 from ..arguments import choice, real, suggests_keywords, whole
 from ..numerics.equation import Vector
 from . import layouts
+from .displace import displace_fluid
 from .inputs import LARGEST, link_properties, point, rectangle, size
 from .joints import Joint, frame_of
 from .links import LinkTable
@@ -252,6 +253,8 @@ class Matter:
         values = {"radius": spacing / 2, "body": len(self.bodies), "group": len(self.bodies), **values}
         indices = self._add(points, mass / len(points), friction, pinned, **values)
         self.bodies.append(Body(kind, indices, points, spacing, density, viscosity))
+        if kind not in ("cloth", "rope"):
+            displace_fluid(self.bodies, self._particles)
         return self.bodies[-1]
 
     def _link(self, pairs: Vector, properties: dict[str, float]) -> None:

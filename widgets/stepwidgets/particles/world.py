@@ -218,7 +218,11 @@ class World(Matter):
         if blobs:
             found += [Shapes(blobs, BLOB_FREQUENCY), Areas(blobs)]
         if fluids:
-            found.append(Fluid(particles, fluids, self._walls))
+            thin = [n for n, body in enumerate(self.bodies) if body.kind in ("fluid", "cloth", "rope")]
+            solid = ~np.isin(particles.body, thin) & (
+                (particles.body >= 0) | (particles.radius > fluids[0].spacing)
+            )
+            found.append(Fluid(particles, fluids, self._walls, solid))
         if Contacts.possible(particles):
             jointed = [
                 (self.bodies.index(j.body), self.bodies.index(j.other)) for j in self._joints if j.other

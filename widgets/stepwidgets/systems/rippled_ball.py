@@ -182,6 +182,6 @@ class RippledBall(ContactSystem):
         return Verdict(
             "unstable",
             f"Wanders: a step of {num(run.longest_step)} s throws the ball out of its valley, and it strays "
-            f"{num(reach, 2)} hills. The true ball could never climb above its start.",
+            f"{num(reach, 2)} hills, in uneven jumps of up to {num(jumps.max(), 2)}. The true ball could never climb above its start.",
             "wanders",
         )

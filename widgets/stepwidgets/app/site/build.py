@@ -102,6 +102,9 @@ def _jupyterlite(source: Path, output: Path, pyodide: Path | None) -> None:
         "jupyter-config-data": {"appName": "stepwidgets", "litePluginSettings": kernel},
     }
     (source / "jupyter-lite.json").write_text(json.dumps(settings))
+    (source / "repl").mkdir()  # this plugin needs notebooks, and logs an error in the console app
+    settings["jupyter-config-data"] = {"disabledExtensions": ["@jupyterlab/codemirror-extension:commands"]}
+    (source / "repl/jupyter-lite.json").write_text(json.dumps(settings))
 
     command = [sys.executable, "-m", "jupyterlite_core", "build", f"--output-dir={output}"]
     if pyodide and pyodide.is_dir():

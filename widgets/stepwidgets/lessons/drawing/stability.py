@@ -51,7 +51,14 @@ def eigenvalue_marks(z: Vector, style: Style = INK, times: Vector | None = None)
     if beyond.max() > 1:
         i = np.unravel_index(beyond.argmax(), z.shape)
         text = f"{'up to ' * (times is not None)}|hλ| = {num(float(abs(z[i])), 2)}"
-        marks.append(Text(xy(far[i]), style, texts=[text], side="right" if style.marker != "up" else "left"))
+        marks.append(
+            Text(
+                xy(far[i]),
+                style,
+                texts=[text],
+                side="above" if abs(far[i].imag) < 1 else "left" if style.marker == "up" else "right",
+            )
+        )
     return marks
 
 
@@ -66,8 +73,8 @@ def plane(title: str, marks: Sequence[Mark], largest: float, height: float = 3.4
 def limits(predicted: float, measured: float) -> str:
     """The predicted step limit beside the one where real runs began to blow up."""
     if predicted == 0:
-        return "Predicted limit: no h is stable."
+        return "Predicted: unstable at every h."
     if math.isinf(predicted):
-        return "Predicted limit: none."
+        return "Predicted: stable at every h."
     found = "none nearby" if math.isnan(measured) else num(measured, 2)
     return f"Limit on h: predicted {num(predicted)}, measured {found}."

@@ -64,7 +64,7 @@ function numberControl(first, set) {
       const distances = stops.map((stop) => Math.abs(stop - value));
       slider.value = distances.indexOf(Math.min(...distances));
       slider.ariaValueText = `${value} ${spec.unit}`;
-      if (!typing) box.value = value;
+      if (!typing) box.value = value >= 1e5 ? value.toExponential().replace("e+", "e") : value;
     },
   };
 }

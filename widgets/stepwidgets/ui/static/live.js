@@ -97,7 +97,7 @@ export class LiveClock {
     }
     if (!this.since || now - this.since.now > PACE_MS) {
       const share = this.since && now - this.since.now < 2 * PACE_MS ? this.since.asked / (now - this.since.now) : 1;
-      this.pace = share < 0.85 ? `Slowed to ${Math.round(20 * share) * 5}%` : "";
+      this.pace = share < 0.85 ? `Slowed to ${Math.round(20 * share) * 5}% to keep up` : "";
       this.since = { now, asked: 0 };
       this.lesson.draw();
     }
