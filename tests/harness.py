@@ -17,6 +17,9 @@ from pathlib import Path
 import psutil
 
 ROOT = Path(__file__).resolve().parent.parent
+PATH = os.pathsep.join(
+    [str(Path(sys.executable).parent), str(ROOT / "node_modules/.bin"), os.environ["PATH"]]
+)
 NO_BROWSER = (
     "No Chromium found. Install it (on Debian: apt-get install chromium; anywhere: "
     "python -m playwright install chromium), or set STEPWIDGETS_CHROMIUM to its path."
@@ -91,6 +94,9 @@ def server(*words, python=sys.executable, cwd=None, prepare=None, env=None):
             wait_until(lambda: listening(port) or process.poll() is not None)
             assert process.poll() is None, running.log
             yield running
+        except BaseException:
+            print(running.log[-4000:])
+            raise
         finally:
             with contextlib.suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import re
 import subprocess
 import sys
@@ -11,6 +12,8 @@ import pytest
 import stepwidgets as sw
 from stepwidgets import lessons
 from stepwidgets.exercises import EXERCISES
+
+from . import harness
 
 
 @pytest.mark.parametrize("name", lessons.names())
@@ -121,7 +124,9 @@ def test_nbgrader_can_grade_an_exercise(tmp_path):
 
     def nbgrader(*words):
         command = [sys.executable, "-m", "nbgrader", *words, "--CourseDirectory.course_id=steps"]
-        result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        result = subprocess.run(
+            command, cwd=tmp_path, env={**os.environ, "PATH": harness.PATH}, capture_output=True, text=True
+        )
         assert result.returncode == 0, result.stderr
 
     cells = [

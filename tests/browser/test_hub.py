@@ -2,8 +2,6 @@
 
 import os
 import shutil
-import sys
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
@@ -11,9 +9,7 @@ from playwright.sync_api import expect
 from .. import harness
 from .test_jupyter import OTHERS, run_all
 
-PROXY = shutil.which(
-    "configurable-http-proxy", path=f"{harness.ROOT}/node_modules/.bin{os.pathsep}{os.environ['PATH']}"
-)
+PROXY = shutil.which("configurable-http-proxy", path=harness.PATH)
 FOR_THE_TEST = """
 c.JupyterHub.authenticator_class = "dummy"
 c.Authenticator.allow_all = True
@@ -36,9 +32,8 @@ def test_two_students_settings_do_not_mix(visit):
         )
 
     def prepare(folder, env):
-        path = f"{Path(sys.executable).parent}{os.pathsep}{env['PATH']}"
         extra = FOR_THE_TEST.format(
-            folder=folder, path=path, hub=harness.free_port(), api=harness.free_port(), proxy=PROXY
+            folder=folder, path=harness.PATH, hub=harness.free_port(), api=harness.free_port(), proxy=PROXY
         )
         (folder / "jupyterhub_config.py").write_text(
             (harness.ROOT / "docs/jupyterhub_config.py").read_text() + extra

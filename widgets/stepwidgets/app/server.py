@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from jupyter_core.paths import jupyter_path
+from jupyter_server.services.kernels.websocket import KernelWebsocketHandler
 from tornado.httpserver import HTTPServer
 from tornado.ioloop import IOLoop
 from tornado.netutil import bind_sockets
@@ -16,6 +17,7 @@ from tornado.web import RedirectHandler
 from traitlets.config import Config
 from voila.app import Voila
 from voila.tornado.handler import TornadoVoilaHandler
+from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
 
 from . import notebooks
 from .kernels import Kernels, ThisPython
@@ -30,6 +32,8 @@ UNUSED = (
     "/voila/api/contents",
     "/voila/query",
 )  # routes that a visitor need not have
+# Voila's own socket handler only hides code, and loops for ever on a client that speaks the older protocol.
+REPLACED: dict[type, type] = {TornadoVoilaHandler: Page, VoilaKernelWebsocketHandler: KernelWebsocketHandler}
 
 
 class App(Voila):
@@ -44,7 +48,7 @@ class App(Voila):
 
     def init_handlers(self) -> list[Any]:
         handlers = [
-            (pattern, Page if handler is TornadoVoilaHandler else handler, *rest)
+            (pattern, REPLACED.get(handler, handler), *rest)
             for pattern, handler, *rest in super().init_handlers()
             if not pattern.startswith(UNUSED)
         ]

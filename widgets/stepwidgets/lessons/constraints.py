@@ -32,7 +32,7 @@ from .drawing.common import (
 )
 from .drawing.questions import yes_or_no
 
-SIDE, DURATION = 7, 2.0
+SIDE, DURATION = 7, 1.5
 STRETCH = Axis("stretch (%)", 0.003, 300, log=True)
 STIFFNESS, SHARE, DRAG = 1000.0, 0.2, 25.0  # of the hanging kilogram: N/m, per iteration, and per second
 SCENES = {
@@ -68,7 +68,7 @@ class ConstraintsLesson(Lesson):
         at_most=1,
     )
     k = Number(1000.0, "each spring", unit="N/m", low=5, high=1e4, only_if={"scene": "cloth"})
-    sweeps = Whole(4, "passes a frame", symbol="n", low=1, high=10, at_most=100)
+    sweeps = Whole(4, "passes a frame", symbol="n", low=1, high=8, at_most=100)
 
     def question(self) -> Question:
         names, runs = tuple(self.runs), list(self.runs.values())

@@ -21,7 +21,7 @@ from .drawing.common import METHOD_STYLES, history, level, time_axis, title_of
 from .drawing.questions import yes_or_no
 from .drawing.stability import limits
 
-DURATION, MOST_STEPS = 2.0, 200  # a run ends at whichever comes first
+DURATION, MOST_STEPS = 1.5, 200  # a run ends at whichever comes first
 SHOWN = ("explicit_euler", "symplectic_euler", "linearized_implicit_euler")
 
 

@@ -131,7 +131,8 @@ class OwnEquationLesson(Lesson):
             )
             for i, name in enumerate(names[:PLOTTED])
         ]
-        stiffest = int(np.abs(eigenvalues).max(axis=1).argmax())
+        sizes = np.abs(eigenvalues).max(axis=1)
+        stiffest = int(np.argmax(sizes >= 0.999 * sizes.max()))
         notes = [
             Note(
                 f"{run.verdict.text} {_limits(system, chosen[name], times[stiffest], truth, stiffest, x.high)}",
@@ -182,9 +183,9 @@ def _limits(system: Ode, method: Any, t: float, truth: Vector, stiffest: int, en
     except (UserCodeError, ArithmeticError):
         return "No limit could be predicted."
     measured = math.nan
-    if 0 < predicted < math.inf and end / predicted <= 3000:
+    if 0 < predicted < math.inf and t / predicted <= 200:
         ceiling = 10 * np.abs(truth).max() or 1.0
-        measured = measured_limit(system, system.method(method), predicted, ceiling, steps=3000, t_end=end)
+        measured = measured_limit(system, system.method(method), predicted, ceiling, steps=300, t_end=end)
     elif 0 < predicted < math.inf:
         return f"Predicted limit on h, where it is stiffest: {num(predicted)}; too small to measure here."
     if math.isclose(at_start, predicted, rel_tol=0.01):
