@@ -142,12 +142,12 @@ def run() -> Iterator[Row]:
     yield from _against_pymunk("2,000 discs", our_discs, their_discs, overlap, 0.05)
     yield from _against_pymunk("30×30 cloth", our_cloth, their_cloth, stretch, 0.02)
     for name, build, size, count in (
-        ("discs", our_discs, 2000, 2000),
+        ("a pile", our_discs, 2000, 2000),
         ("cloth", our_cloth, 30, 900),
         ("fluid", our_fluid, 1000, 1000),
     ):
         usual, tenfold = _cost(build, size), _cost(build, 10 * size)
         if name == "fluid":
             yield Row("1,000 fluid particles, dam break", usual[0], "ms", "half a frame", 500 * H)
-        yield Row(f"{10 * count:,} {name} particles, time", tenfold[0], "ms", f"{count:,}:", usual[0])
-        yield Row(f"{10 * count:,} {name} particles, memory", tenfold[1], "MB", f"{count:,}:", usual[1])
+        yield Row(f"{10 * count:,} particles of {name}, time", tenfold[0], "ms", f"{count:,}:", usual[0])
+        yield Row(f"{10 * count:,} particles of {name}, memory", tenfold[1], "MB", f"{count:,}:", usual[1])

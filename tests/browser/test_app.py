@@ -99,7 +99,7 @@ def test_the_player_runs_in_the_browser(app, visit):
 
 @pytest.mark.parametrize("path", notebooks.paths(), ids=lambda path: path.stem)
 def test_every_control_reaches_both_ends(app, visit, path):
-    tab = visit(f"{app.url}/voila/render/{path.name}")
+    tab = visit(f"{app.url}/voila/render/{path.name}", reduced_motion="reduce")  # paused: far quicker
     for summary in tab.page.get_by_text("More settings").all():
         summary.click()
     for slider in tab.page.locator(".sw-number:visible input[type=range]").all():
@@ -111,7 +111,8 @@ def test_every_control_reaches_both_ends(app, visit, path):
         preset.click()
         tab.settle()
         expect(preset).to_have_attribute("aria-pressed", "true")
-    tab.wait_for_figures()
+    tab.button("Play").click()
+    tab.frames(10)
     expect(tab.page.get_by_role("heading", name="Exercises")).to_be_hidden()
 
 

@@ -48,7 +48,7 @@ class Gallery:
     def _card(self, entry: Entry) -> str:
         image = f'<img src="{escape(self.picture(entry))}" alt="" loading="lazy">' if self.picture else ""
         text = f"<strong>{escape(entry.title)}</strong> {escape(entry.summary)}"
-        return f'<li><a href="{escape(self.address(entry))}">{image}{text}</a></li>'
+        return f'<li><a href="{escape(self.address(entry))}" target="_self">{image}{text}</a></li>'
 
     def _repr_html_(self) -> str:
         lessons = entries()

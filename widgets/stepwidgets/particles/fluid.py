@@ -15,7 +15,8 @@ from .state import Body, Constraint, Particles, Substep, push_apart
 # In spacings. With a shorter reach or a sharper kernel the particles lock into a crystal, and oil stays down.
 REACH = 2.25
 RELAXATION = 1.2
-SLUGGISH = 5.0
+SQUASHED, SLUGGISH = 0.15, 5.0  # the excess density at which extra viscosity sets in, and how steeply
+STIRRING = 0.006  # s; viscosity is weak enough to be applied only this often
 
 
 def _kernel(q: Vector) -> tuple[Vector, Vector]:
@@ -53,6 +54,7 @@ class Fluid(Constraint):
         for body in bodies:
             self.viscosity[body.particles] = body.viscosity / (SPREAD * body.spacing**2)  # per second
         self.pairs = Neighbours([(self.index, True)], REACH * particles.radius)
+        self.owed = 0.0  # time since viscosity was last applied
         self.radius, self.shore = particles.radius, None
         solids = np.flatnonzero(solid & (particles.radius > 0))
         if len(solids):
@@ -95,7 +97,7 @@ class Fluid(Constraint):
         slope /= span
 
         def per_particle(values: Vector) -> Vector:
-            return np.bincount(i, values, n) + np.bincount(j, values, n) + 0.0
+            return np.bincount(i, values, n) + np.bincount(j, values, n) + 0.0  # floats, even with no pairs
 
         density, response = per_particle(self.near), per_particle(self.weight[which] * slope * slope)
         if self.walls is not None:
@@ -106,12 +108,9 @@ class Fluid(Constraint):
             wet, disc, added, toward = self._from_solids(p, step)
             density[wet] += added
             response[wet] += (w[wet] + w[disc]) * np.abs(toward) ** 2
-        self.most = 1 / density.max(initial=1)  # more sharing than this would overshoot
         # A fluid pushes but does not pull, so only too high a density is corrected.
-        excess = np.maximum(density - REST, 0)
-        # Too long a substep squashes the fluid, and it would spring back and boil. Such a fluid is made sluggish.
-        self.squashed = np.clip(SLUGGISH * (excess / REST - 0.15), 0, 1)
-        pressure = RELAXATION * (1 - step.forgiven) * excess / (1 + excess / REST) / (response + 1e-150)
+        self.excess = excess = np.maximum(density / REST - 1, 0)
+        pressure = RELAXATION * (1 - step.forgiven) * REST * excess / ((1 + excess) * (response + 1e-150))
         push_apart(p, w, i, j, (pressure[i] + pressure[j]) * slope * normal)
         if self.shore:
             push_apart(p, w, wet, disc, pressure[wet] * toward)
@@ -120,10 +119,13 @@ class Fluid(Constraint):
 
     def adjust(self, v: Vector, step: Substep) -> None:
         """Viscosity: neighbours share a little of their momentum."""
-        i, j = self.i, self.j
-        share = (
-            np.minimum(step.dt * self.drag[self.which] + self.most * self.squashed[i], self.most)
-            * self.near
-            / self.weight[self.which]
-        )
+        self.owed += step.dt
+        squashed = self.excess.max() > SQUASHED
+        if self.owed < STIRRING and not squashed:
+            return
+        i, j, most = self.i, self.j, 1 / (REST * (1 + self.excess.max()))  # more sharing would overshoot
+        rate, self.owed = self.owed * self.drag[self.which], 0.0
+        if squashed:  # by too long a substep; it would spring back and boil, so make it sluggish
+            rate += most * SLUGGISH * np.maximum(self.excess[i] - SQUASHED, 0)
+        share = np.minimum(rate, most) * self.near / self.weight[self.which]
         push_apart(v, self.w, i, j, share * (v[i] - v[j]))

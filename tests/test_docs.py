@@ -1,0 +1,35 @@
+import re
+import sys
+
+import pytest
+import stepwidgets as sw
+from stepwidgets import lessons
+
+from .harness import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def examples(path):
+    return re.findall(r"```python\n(.*?)```", path.read_text(encoding="utf-8"), re.DOTALL)
+
+
+@pytest.mark.parametrize("path", PAGES, ids=lambda path: path.name)
+def test_links_lead_somewhere_and_examples_run(path):
+    targets = re.findall(r"\]\(([^)#]+)", path.read_text(encoding="utf-8"))
+    assert [target for target in targets if not (path.parent / target).exists()] == []
+    for example in examples(path):
+        exec(example, {"sw": sw, "implicit_decay_step": lambda y, h, k: y / (1 + h * k)})
+
+
+def test_one_new_file_makes_a_whole_lesson(tmp_path, monkeypatch):
+    (source,) = examples(ROOT / "docs/architecture.md")
+    (tmp_path / "half_life.py").write_text(source, encoding="utf-8")
+    monkeypatch.setattr(lessons, "__path__", [*lessons.__path__, str(tmp_path)])
+    try:
+        lesson = sw.from_link(sw.HalfLifeLesson(h=3, predict=True).link())
+    finally:
+        sys.modules.pop("stepwidgets.lessons.half_life", None)
+    assert lesson.answer("no").startswith("Right")
+    lesson.save(tmp_path / "slide.svg")
+    assert "share left" in (tmp_path / "slide.svg").read_text(encoding="utf-8")
