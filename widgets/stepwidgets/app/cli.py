@@ -105,9 +105,9 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     serve.add_argument(
         "--preheat",
         type=_between(0, 1000),
-        default=2,
+        default=3,
         metavar="N",
-        help="dashboard kernels to keep ready; default 2",
+        help="dashboard kernels to keep ready; default 3",
     )
 
     lab = command("lab", _lab, "copy the notebooks to DIR and open JupyterLab, which gets any other options")

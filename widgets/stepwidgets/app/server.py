@@ -2,6 +2,7 @@
 
 import errno
 import ipaddress
+import logging
 import os
 import socket
 import webbrowser
@@ -107,6 +108,7 @@ def serve(
         "default": {"pool_size": 0},
         notebooks.HOME: {"pool_size": preheat},
     }
+    config.VoilaKernelManager.fill_delay = 2.5  # s; on a laptop, let the page load before starting another
     config.MappingKernelManager.cull_idle_timeout = cull_after
     config.MappingKernelManager.cull_interval = max(1, cull_after // 8)
     config.MappingKernelManager.cull_busy = True
@@ -117,12 +119,9 @@ def serve(
     app.config_file_paths = []  # a voila.json or voila.py that happens to lie here is not ours
     # On loopback, refuse other host names, so that no web page can reach the app through DNS.
     remote = not ipaddress.ip_address(address).is_loopback
-    app.tornado_settings = {
-        "allow_remote_access": remote,
-        "room": Room(max_students),
-        "ws_ping_timeout": 30_000,
-        "websocket_ping_timeout": 30,
-    }
+    app.tornado_settings = {"allow_remote_access": remote, "room": Room(max_students)}
+    # Tornado takes jupyter_server's milliseconds for seconds, and warns about it to no purpose.
+    logging.getLogger("tornado.general").addFilter(lambda record: "websocket_ping" not in record.getMessage())
     app.initialize([])
     # Trust decides whether stored outputs are shown, and the notebooks store none.
     app.log.addFilter(lambda record: "is not trusted" not in record.getMessage())
