@@ -85,7 +85,7 @@ def interact_ms(browser: Any) -> float:
     options = ("--no-browser", "--port={port}", "--Voila.ip=127.0.0.1", "--template=stepwidgets")
     with harness.server("voila", "a.ipynb", *options, prepare=prepare) as voila:
         tab = Tab(browser)
-        tab.page.goto(voila.url)
+        tab.page.goto(voila.url, wait_until="commit")
         tab.page.wait_for_selector("img")
         result = repaint_ms(tab, tab.page.get_by_role("slider"), "img", "src")
         tab.close()
@@ -94,7 +94,6 @@ def interact_ms(browser: Any) -> float:
 
 def run() -> Iterator[Row]:
     with chromium() as browser:
-        baseline = interact_ms(browser)
         with harness.app("--preheat", "1") as app, harness.slow_link(app.port, 0.15) as slow:
             (kernel,) = harness.wait_until(app.kernels)
             tab = Tab(browser)
@@ -110,7 +109,6 @@ def run() -> Iterator[Row]:
             tab.wait_for_figures()
             tab.seek("End")
             ours = repaint_ms(tab, tab.slider("h"), ".sw path.line", "d")
-            yield Row("decay lesson repaints", ours, "ms", "`interact` and matplotlib", baseline)
 
             tab.page.goto(f"{slow}/voila/render/13_sandbox.ipynb")
             for preset in list(SandboxLesson.presets)[:-1]:
@@ -138,3 +136,4 @@ def run() -> Iterator[Row]:
                     55,
                 )
             tab.close()
+        yield Row("decay lesson repaints", ours, "ms", "`interact` and matplotlib", interact_ms(browser))

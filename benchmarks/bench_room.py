@@ -104,11 +104,12 @@ def run() -> Iterator[Row]:
         wait_for_quiet(server)
         ready = len(server.kernels())
         ours = asyncio.run(lesson_hour(server))
-        time.sleep(1.5 * CULL)
-        left = len(server.kernels()) - ready
+        emptied = time.perf_counter()
+        harness.wait_until(lambda: len(server.kernels()) <= ready)
+        culled = time.perf_counter() - emptied
     for what, unit, column in (("first figure's data", "s", 0), ("slider response", "ms", 1)):
         for name, rank in (("median", 50), ("95th percentile", 95)):
             mine, peer = (float(np.percentile(result[column], rank)) for result in (ours, theirs))
             yield Row(f"30 students: {what}, {name}", mine, unit, "stock Voila", peer)
     yield Row("memory a student (resident)", ours[2], "MB", "budget", 150)
-    yield Row("left after culling, beside the preheated", left, "kernels")
+    yield Row("until only the preheated kernels are left", culled, "s", "`--cull-after`", CULL)

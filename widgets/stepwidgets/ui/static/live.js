@@ -4,6 +4,7 @@
 import { uniqueId } from "./dom.js";
 
 const MOST_IN_FLIGHT = 14;
+const SMOOTHING = 3; // frames that arrive in one burst and are still drawn in turn; older ones are dropped
 const LOST_MS = 5000;
 const PACE_MS = 1500; // over which the real speed is measured
 
@@ -15,6 +16,7 @@ export class LiveClock {
     this.end = 10; // only sets how many digits the time shows
     this.playing = this.watched = false;
     this.inFlight = new Map(); // when each request left
+    this.arrived = [];
     this.latency = Infinity;
     this.extras = { touches: [] };
     this.pace = "";
@@ -109,16 +111,15 @@ export class LiveClock {
     this.inFlight.delete(id);
     if (error) this.lesson.kernel.complain(error);
     else {
-      // Of several frames that arrive together, only the last is drawn.
-      if (!this.latest) requestAnimationFrame(() => this.showLatest());
-      this.latest = { picture, buffer: buffers[0] };
+      if (!this.arrived.length) requestAnimationFrame(() => this.showNext());
+      this.arrived = [...this.arrived, { picture, buffer: buffers[0] }].slice(-SMOOTHING);
     }
     this.flush();
   }
 
-  showLatest() {
-    const frame = this.latest;
-    this.latest = null;
+  showNext() {
+    const frame = this.arrived.shift();
+    if (this.arrived.length) requestAnimationFrame(() => this.showNext());
     this.lesson.showFrame(frame);
   }
 }
