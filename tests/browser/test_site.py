@@ -9,6 +9,7 @@ from .. import harness
 from .test_jupyter import run_all
 
 pytestmark = pytest.mark.site
+PROBES = r"/lite/api/"  # JupyterLite looks there for files that need not exist
 SLOW = 180_000  # ms
 
 
@@ -34,24 +35,26 @@ def loaded(tab):
     "entry", [e for e in gallery.entries() if "scipy" not in e.needs], ids=lambda e: e.lesson
 )
 def test_each_lesson_draws_and_responds(site, visit, entry):
-    tab = visit(f"{site}/", wait=False)
+    tab = visit(f"{site}/", wait=False, ignore=PROBES, reduced_motion="reduce")
     tab.page.locator(f'a[href="{entry.file.replace(".ipynb", ".html")}"]').first.click()
     expect(tab.page.get_by_text("Loading Python")).to_be_visible()
     expect(tab.page.get_by_alt_text("A still picture")).to_be_visible()
     lesson = loaded(tab)
-    before = lesson.locator(".sw-stage").inner_text()
+    paths = "paths => paths.map(path => path.getAttribute('d'))"
+    tab.frames(10)
+    before = lesson.locator("path.line").evaluate_all(paths)
     lesson.locator(".sw-number input[type=range]:visible").first.press("Home")
     tab.page.wait_for_url(f"**#lesson={entry.lesson}&*")
-    expect(lesson.locator(".sw-stage")).not_to_have_text(before, use_inner_text=True)
+    harness.wait_until(lambda: lesson.locator("path.line").evaluate_all(paths) != before, 20)
 
 
 def test_a_share_link_opens(site, visit):
-    lesson = loaded(visit(f"{site}/02_decay.html#lesson=decay&h=0.25&k=12&v=1", wait=False))
+    lesson = loaded(visit(f"{site}/02_decay.html#lesson=decay&h=0.25&k=12&v=1", wait=False, ignore=PROBES))
     expect(lesson.get_by_role("status").first).to_contain_text("hk = 3 is above 2")
 
 
 def test_a_lesson_whose_library_is_missing_says_so(site, visit):
-    tab = visit(f"{site}/13_sandbox.html", wait=False, ignore="scipy")
+    tab = visit(f"{site}/13_sandbox.html", wait=False, ignore=f"{PROBES}|scipy")
     expect(tab.page.get_by_role("status")).to_contain_text("could not start", timeout=SLOW)
 
 
@@ -59,6 +62,7 @@ def test_the_notebooks_run_and_take_links(site, visit):
     tab = visit(
         f"{site}/lite/lab/index.html?path=02_decay.ipynb#lesson=decay&h=0.25&k=12&v=1",
         wait=False,
+        ignore=PROBES,
         height=1800,
     )
     expect(tab.page.get_by_text("| Idle")).to_be_visible(timeout=SLOW)
