@@ -64,7 +64,7 @@ class OwnEquationLesson(Lesson):
     equation = Words("y' = -50 (y - cos(t))", "Equations, one a line", rows=3)
     y0 = Numbers("0", "Start values")
     h = Number(0.0375, "step", unit="s", low=0.001, high=1)
-    t_end = Number(1.5, "end time", symbol="T", unit="s", low=0.1, high=50)
+    t_end = Number(1.5, "end time", symbol="T", unit="s", low=0.1, high=40)
     methods = Several(("explicit_euler", "implicit_euler"), "Methods", CHOICES)
     most_steps = Whole(
         400, "most steps in a run", symbol="N", low=10, high=400, step=10, at_most=20_000, folded=True
