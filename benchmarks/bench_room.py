@@ -1,15 +1,18 @@
 """One machine, one room: `stepwidgets serve` beside stock Voila on the same notebook.
 
 The 30 students speak the page's protocol but draw nothing, since 30 browsers would swamp the server's
-own cores. One real Chromium times the first figure on an idle server.
+own cores. A real Chromium times the first figure: alone, on a slow network, and in the full room.
 """
 
 import asyncio
 import contextlib
 import random
 import statistics
+import threading
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -22,7 +25,17 @@ from tests.student import Student
 
 from .measure import Row, chromium
 
-STUDENTS, ARRIVING, STAYING, CULL = 30, 60, 10, 20  # the last three in seconds
+STUDENTS, ARRIVING, CULL = 30, 60, 20  # the last two in seconds
+VISITS = 7  # by Chromium, for each median
+WIFI = {"offline": False, "latency": 20, "downloadThroughput": 20e6 / 8, "uploadThroughput": 20e6 / 8}
+# Seconds from the start of the navigation until the first figure is painted, and megabytes fetched by then.
+# The page times itself, since Playwright looks only twice a second.
+FIRST_FIGURE = f"""window.firstFigure = new Promise(done => {{
+  const fetched = () => performance.getEntries().reduce((sum, entry) => sum + (entry.transferSize ?? 0), 0);
+  const report = () => done([performance.now() / 1e3, fetched() / 1e6]);
+  const look = () => requestAnimationFrame(() => document.querySelector({harness.DRAWN!r}) ? setTimeout(report) : look());
+  look();
+}})"""
 
 
 def stock() -> Any:
@@ -31,85 +44,143 @@ def stock() -> Any:
     )
 
 
-def wait_for_quiet(server: harness.Server) -> None:
-    def used() -> float:
+def cpu_seconds(processes: list[psutil.Process]) -> float:
+    total = 0.0
+    for process in processes:
         with contextlib.suppress(psutil.Error):
-            return sum(sum(p.cpu_times()[:2]) for p in [server.process, *server.process.children()])
-        return time.monotonic()
+            total += sum(process.cpu_times()[:2])
+    return total
 
+
+def wait_for_quiet(server: harness.Server) -> None:
+    """Until the server has made its kernels ready."""
     while True:
-        before = used()
-        time.sleep(2)
-        if used() - before < 0.05:
+        before = cpu_seconds([server.process, *server.kernels()])
+        time.sleep(3)
+        if abs(cpu_seconds([server.process, *server.kernels()]) - before) < 0.1:
             return
 
 
-async def lesson_hour(server: harness.Server) -> tuple[list[float], list[float], float]:
-    """Seconds to each first figure, milliseconds for each slider move, and megabytes a kernel."""
-    firsts, responses, rng = [], [], random.Random(0)
+@contextlib.contextmanager
+def visit(browser: Any, server: harness.Server, network: dict[str, Any] | None = None) -> Iterator[Tab]:
+    """The dashboard, opened with an empty cache."""
+    tab = Tab(browser)
+    tab.context.unroute_all()  # watching every request would slow them all
+    if network:
+        session = tab.context.new_cdp_session(tab.page)
+        session.send("Network.enable")
+        session.send("Network.emulateNetworkConditions", network)
+    tab.page.add_init_script(FIRST_FIGURE)
+    tab.page.goto(server.url, wait_until="commit")
+    tab.wait_for_figures()
+    yield tab
+    tab.close()
 
-    async def attend(delay: float) -> Student:
+
+def first_figure(browser: Any, server: harness.Server, network: dict[str, Any] | None = None) -> list[float]:
+    with visit(browser, server, network) as tab:
+        return tab.page.evaluate("firstFigure")
+
+
+def alone(browser: Any) -> Iterator[Row]:
+    with harness.app() as ours, stock() as theirs:
+        for where, network in (("on the same machine", None), ("at 20 Mbit/s and 20 ms", WIFI)):
+            found = []
+            for _ in range(VISITS):  # in turn, so that a slow spell of the machine hits both
+                wait_for_quiet(ours)
+                peer = first_figure(browser, theirs, network)
+                wait_for_quiet(theirs)
+                found.append([first_figure(browser, ours, network), peer])
+            (seconds, size), (peer_seconds, peer_size) = np.median(found, axis=0)
+            yield Row(f"first figure in Chromium, {where}", seconds, "s", "stock Voila", peer_seconds)
+        yield Row("fetched before the first figure", size, "MB", "stock Voila", peer_size)
+
+        with visit(browser, ours) as tab:
+            wait_for_quiet(ours)
+            start, before = time.perf_counter(), cpu_seconds(ours.kernels())
+            tab.frames(300)
+            share = (cpu_seconds(ours.kernels()) - before) / (time.perf_counter() - start)
+        yield Row("kernel CPU while it plays", 100 * share, "% of a core")
+
+
+@dataclass
+class Lecture:
+    """What one server did for a room."""
+
+    data_seconds: list[float] = field(default_factory=list)  # until each student had the first figure's data
+    slider_ms: list[float] = field(default_factory=list)
+    chromium_seconds: float = 0.0
+    megabytes: float = 0.0  # a kernel
+
+
+def lecture(browser: Any, server: harness.Server) -> Lecture:
+    found, over, rng = Lecture(), threading.Event(), random.Random(0)
+
+    async def attend(delay: float) -> None:
         await asyncio.sleep(delay)
         start = time.perf_counter()
         student = await Student().open(server.url)
-        firsts.append(time.perf_counter() - start)
-        while time.perf_counter() < end:
+        found.data_seconds.append(time.perf_counter() - start)
+        while not over.is_set():
             start = time.perf_counter()
             await student.ask(values={"h": rng.randint(2, 100) / 100})
-            responses.append(1e3 * (time.perf_counter() - start))
+            if not drawing:
+                found.slider_ms.append(1e3 * (time.perf_counter() - start))
             await asyncio.sleep(rng.uniform(0.5, 1.5))
-        return student
+        student.socket.close()  # as a laptop that is shut: the server is not told
+        await asyncio.sleep(0.1)
 
-    end = time.perf_counter() + ARRIVING + STAYING
-    students = await asyncio.gather(*(attend(ARRIVING * i / STUDENTS) for i in range(STUDENTS)))
-    memory = statistics.mean(kernel.memory_info().rss for kernel in server.kernels()) / 1e6
-    for student in students:
-        student.socket.close()
-    await asyncio.sleep(1)
-    return firsts, responses, memory
+    async def room() -> None:
+        await asyncio.gather(*(attend(ARRIVING * i / STUDENTS) for i in range(STUDENTS)))
+
+    drawing = False  # a student's browser would not share the server's cores
+    with ThreadPoolExecutor() as pool:
+        attending = pool.submit(asyncio.run, room())
+        try:
+            harness.wait_until(lambda: len(found.data_seconds) == STUDENTS or attending.done(), 600)
+            time.sleep(10)
+            found.megabytes = statistics.mean(kernel.memory_info().rss for kernel in server.kernels()) / 1e6
+            drawing, times = True, []
+            for _ in range(VISITS):
+                times.append(first_figure(browser, server)[0])
+                time.sleep(5)
+            found.chromium_seconds = statistics.median(times)
+        finally:
+            over.set()
+        attending.result()
+    return found
 
 
-def alone(browser: Any, server: harness.Server) -> tuple[float, float]:
-    """Seconds to the first figure with an empty cache, and the kernels' share of a core while it plays."""
-    times = []
-    for _ in range(3):
+def full_room(browser: Any) -> Iterator[Row]:
+    with stock() as server:
+        theirs = lecture(browser, server)
+    with harness.app("--cull-after", CULL) as server:
         wait_for_quiet(server)
-        tab = Tab(browser)
-        tab.context.unroute_all()  # watching every request would slow them all
-        tab.context.route("https://**", lambda route: route.abort())
-        start = time.perf_counter()
-        tab.page.goto(server.url, wait_until="commit")
-        tab.wait_for_figures()
-        times.append(time.perf_counter() - start)
-        wait_for_quiet(server)
-        before = sum(sum(kernel.cpu_times()[:2]) for kernel in server.kernels())
-        tab.frames(120)
-        busy = (sum(sum(kernel.cpu_times()[:2]) for kernel in server.kernels()) - before) / 2
-        tab.close()
-    return statistics.median(times), busy
+        ready = len(server.kernels())
+        ours = lecture(browser, server)
+        emptied = time.perf_counter()
+        harness.wait_until(lambda: len(server.kernels()) <= ready)
+        culled = time.perf_counter() - emptied
+    label = f"{STUDENTS} students:"
+    yield Row(
+        f"{label} first figure in Chromium",
+        ours.chromium_seconds,
+        "s",
+        "stock Voila",
+        theirs.chromium_seconds,
+    )
+    for what, unit, samples in (
+        ("first figure's data", "s", (ours.data_seconds, theirs.data_seconds)),
+        ("slider response", "ms", (ours.slider_ms, theirs.slider_ms)),
+    ):
+        for name, rank in (("median", 50), ("95th percentile", 95)):
+            mine, peer = (float(np.percentile(sample, rank)) for sample in samples)
+            yield Row(f"{label} {what}, {name}", mine, unit, "stock Voila", peer)
+    yield Row("resident memory a student", ours.megabytes, "MB", "budget", 150)
+    yield Row("until only the preheated kernels are left", culled, "s", "`--cull-after`", CULL)
 
 
 def run() -> Iterator[Row]:
     with chromium() as browser:
-        with stock() as server:
-            their_first, _ = alone(browser, server)
-        with harness.app() as server:
-            our_first, busy = alone(browser, server)
-    yield Row("first figure, one Chromium", our_first, "s", "stock Voila", their_first)
-    yield Row("kernel CPU while it plays", 100 * busy, "% of a core")
-
-    with stock() as server:
-        theirs = asyncio.run(lesson_hour(server))
-    with harness.app("--cull-after", CULL) as server:
-        wait_for_quiet(server)
-        ready = len(server.kernels())
-        ours = asyncio.run(lesson_hour(server))
-        emptied = time.perf_counter()
-        harness.wait_until(lambda: len(server.kernels()) <= ready)
-        culled = time.perf_counter() - emptied
-    for what, unit, column in (("first figure's data", "s", 0), ("slider response", "ms", 1)):
-        for name, rank in (("median", 50), ("95th percentile", 95)):
-            mine, peer = (float(np.percentile(result[column], rank)) for result in (ours, theirs))
-            yield Row(f"30 students: {what}, {name}", mine, unit, "stock Voila", peer)
-    yield Row("memory a student (resident)", ours[2], "MB", "budget", 150)
-    yield Row("until only the preheated kernels are left", culled, "s", "`--cull-after`", CULL)
+        yield from alone(browser)
+        yield from full_room(browser)

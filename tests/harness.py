@@ -125,7 +125,9 @@ def launch_chromium(playwright):
         filter(None, (shutil.which(name) for name in (*names, playwright.chromium.executable_path) if name)),
         None,
     )
-    return path and playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+    offline = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    options = ["--disable-gpu", "--disable-quic", "--no-proxy-server", offline]
+    return path and playwright.chromium.launch(executable_path=path, args=options)
 
 
 @contextlib.contextmanager

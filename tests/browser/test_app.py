@@ -17,7 +17,6 @@ def test_the_dashboard_fits_a_projector_and_stacks_on_a_phone(app, visit):
     cards = boxes(tab, ".sw-card")
     assert len(cards) == 3 and len({card["y"] for card in cards}) == 1
     assert all(card["y"] + card["height"] <= 720 for card in cards)
-    expect(tab.page.locator("mjx-container").first).to_be_attached()
 
     tab.page.set_viewport_size({"width": 360, "height": 740})
     tab.frames(4)
@@ -26,6 +25,20 @@ def test_the_dashboard_fits_a_projector_and_stacks_on_a_phone(app, visit):
     assert tab.page.evaluate("document.documentElement.scrollWidth") <= 360
     tab.page.mouse.wheel(0, 50_000)
     expect(tab.page.get_by_role("link").last).to_be_in_viewport()
+
+
+def test_the_figure_comes_first_in_few_requests_and_nothing_moves_afterwards(app, visit):
+    tab, held, scripts = visit("about:blank", wait=False), [], []
+    tab.page.on("request", lambda request: request.resource_type == "script" and scripts.append(request.url))
+    tab.context.route("**/voila-style.js*", lambda route: held.append(route))
+    tab.page.goto(app.url)
+    tab.wait_for_figures()
+    harness.wait_until(lambda: tab.frames(1) or held)
+    assert len(scripts) <= 15, scripts
+    before = boxes(tab, "h1, .sw-area")
+    held[0].continue_()
+    expect(tab.page.locator("mjx-container").first).to_be_attached()
+    assert boxes(tab, "h1, .sw-area") == before
 
 
 def test_one_h_drives_all_three_and_a_blow_up_is_recovered_from(app, visit):

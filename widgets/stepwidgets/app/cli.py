@@ -93,7 +93,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         type=_between(1, 86400),
         default=120,
         metavar="SECONDS",
-        help="stop a kernel whose page has been gone this long; default 120",
+        help="a kernel whose page has gone is stopped within this time; default 120",
     )
     serve.add_argument(
         "--max-students",

@@ -22,16 +22,23 @@ class ThisPython(KernelSpecManager):
 
 
 class Kernels(AsyncMappingKernelManager):
-    """Counts a kernel's idle time from when it left the preheated pool."""
+    """Stops kernels at once, and counts a kernel's idle time from when its page was last there."""
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self._in_use_since: dict[str, float] = {}
+        self._last_wanted: dict[str, float] = {}
+
+    async def shutdown_kernel(self, kernel_id: str, now: bool = False, restart: bool = False) -> None:  # type: ignore[override]
+        # A lesson has nothing to save. Asked politely, a room's kernels would take a second each, in turn.
+        await super().shutdown_kernel(kernel_id, now=True, restart=restart)
 
     async def cull_kernel_if_idle(self, kernel_id: str) -> None:
-        # Voila calls this only for kernels outside the pool. One that waited there for an hour
-        # looks long abandoned in the moment before its page connects.
-        self._in_use_since = {key: since for key, since in self._in_use_since.items() if key in self}
+        # Voila calls this only for kernels outside the pool. Going by its last message, one that waited
+        # there for an hour would look abandoned before its page connects, as would a quiet student's
+        # while the network blinks.
+        self._last_wanted = {key: then for key, then in self._last_wanted.items() if key in self}
         now = time.monotonic()
-        if now - self._in_use_since.setdefault(kernel_id, now) >= self.cull_idle_timeout:
+        if kernel_id not in self._last_wanted or self.kernel_model(kernel_id)["connections"]:
+            self._last_wanted[kernel_id] = now
+        if now - self._last_wanted[kernel_id] >= self.cull_idle_timeout:
             await super().cull_kernel_if_idle(kernel_id)

@@ -20,19 +20,13 @@ from voila.app import Voila
 from voila.tornado.handler import TornadoVoilaHandler
 from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
 
-from . import notebooks
+from . import bundles, notebooks
 from .kernels import Kernels, ThisPython
 from .pages import Missing, Page, Room
 
 SHARE = Path(__file__).parent / "share"  # holds the page template
-
-
-UNUSED = (
-    "/voila/tree",
-    "/voila/files",
-    "/voila/api/contents",
-    "/voila/query",
-)  # routes that a visitor need not have
+# Routes that a visitor need not have.
+UNUSED = ("/voila/tree", "/voila/files", "/voila/api/contents", "/voila/query")
 # Voila's own socket handler only hides code, and loops for ever on a client that speaks the older protocol.
 REPLACED: dict[type, type] = {TornadoVoilaHandler: Page, VoilaKernelWebsocketHandler: KernelWebsocketHandler}
 
@@ -47,6 +41,12 @@ class App(Voila):
         """Where the themes are. Voila would take the first "voila" folder, which is our template's."""
         return next(path for path in jupyter_path("voila") if Path(path, "themes").is_dir())
 
+    def init_settings(self) -> dict[str, Any]:
+        self.bundles = bundles.build(self.static_paths, self.labextensions_path)
+        scripts = [f"{self.base_url}voila/bundles/{name}" for name in self.bundles]
+        self.config.VoilaConfiguration.resources = {"stepwidgets_bundles": scripts}
+        return {**super().init_settings(), "compress_response": True}
+
     def init_handlers(self) -> list[Any]:
         handlers = [
             (pattern, REPLACED.get(handler, handler), *rest)
@@ -55,7 +55,8 @@ class App(Voila):
         ]
         # A redirect, so that the links between notebooks can be relative, as JupyterLab needs them.
         home = {"url": f"{self.base_url}voila/render/{notebooks.HOME}", "permanent": False}
-        return [(self.server_url, RedirectHandler, home), *handlers, (".*", Missing)]
+        scripts = (f"{self.server_url}voila/bundles/(.*)", bundles.Bundle, {"bundles": self.bundles})
+        return [(self.server_url, RedirectHandler, home), scripts, *handlers, (".*", Missing)]
 
     def listen(self) -> None:
         HTTPServer(self.app).add_sockets(self.sockets)
@@ -93,7 +94,6 @@ def serve(
     sockets = _bind(ip, port)
     address, port = sockets[0].getsockname()[:2]
     os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, [str(SHARE), os.environ.get("JUPYTER_PATH")]))
-
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # many small kernels, not one large one
 
     config = Config()
@@ -109,8 +109,9 @@ def serve(
         notebooks.HOME: {"pool_size": preheat},
     }
     config.VoilaKernelManager.fill_delay = 2.5  # s; on a laptop, let the page load before starting another
-    config.MappingKernelManager.cull_idle_timeout = cull_after
-    config.MappingKernelManager.cull_interval = max(1, cull_after // 8)
+    interval = config.MappingKernelManager.cull_interval = max(1, cull_after // 20)
+    # Early by enough checks that a whole room's kernels are gone when the time is up.
+    config.MappingKernelManager.cull_idle_timeout = max(1, cull_after - 4 * interval)
     config.MappingKernelManager.cull_busy = True
 
     app = App(config=config, ip=ip, port=port, open_browser=open_browser, log_level="WARN")

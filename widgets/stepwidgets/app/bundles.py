@@ -1,0 +1,65 @@
+"""The page's JavaScript as two compressed files that a browser may keep, in place of a hundred small ones.
+
+Voila and the widget libraries are split into chunks, which the page would fetch in several rounds. A chunk
+registers itself when it runs, so chunks can be joined and sent ahead. Any that is left out is fetched as usual.
+"""
+
+import gzip
+import hashlib
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from tornado.web import HTTPError, RequestHandler
+
+WIDGET_EXTENSIONS = (
+    "@jupyter-widgets/jupyterlab-manager",
+    "anywidget",
+    "bqplot",
+    "bqscales",
+)
+ASKED_FOR = re.compile(r"\.e\((\d+)\)")  # how webpack's runtime asks for a chunk
+
+
+def _first(folders: Iterable[str], name: str) -> list[Path]:
+    """`name` in the first of the folders that has it, which is the one that Voila serves."""
+    return [path for folder in folders if (path := Path(folder, name)).exists()][:1]
+
+
+def _voila_chunks(static: Sequence[str]) -> list[Path]:
+    """Those that it needs to start. The rest, such as MathJax, can follow."""
+    source = "".join(path.read_text(encoding="utf-8") for path in _first(static, "voila.js"))
+    return [path for n in sorted({*ASKED_FOR.findall(source)}) for path in _first(static, f"{n}.voila.js")]
+
+
+def _widget_chunks(extensions: Sequence[str]) -> list[Path]:
+    folders = [folder for name in WIDGET_EXTENSIONS for folder in _first(extensions, name)]
+    return [path for folder in folders for path in sorted(folder.glob("static/[0-9]*.js"))]
+
+
+def build(static: Sequence[str], extensions: Sequence[str]) -> dict[str, bytes]:
+    """Each bundle, gzipped, under a name that changes with its content."""
+    bundles = {}
+    for name, chunks in (("voila", _voila_chunks(static)), ("widgets", _widget_chunks(extensions))):
+        script = b"\n;".join(path.read_bytes() for path in chunks)
+        bundles[f"{name}.{hashlib.sha256(script).hexdigest()[:16]}.js"] = gzip.compress(script, 6)
+    return bundles
+
+
+class Bundle(RequestHandler):
+    def initialize(self, bundles: Mapping[str, bytes]) -> None:
+        self.bundles = bundles
+
+    def get(self, name: str) -> None:
+        if name not in self.bundles:
+            raise HTTPError(404)
+        self.set_header("Content-Type", "text/javascript; charset=utf-8")
+        self.set_header("Cache-Control", "public, max-age=31536000, immutable")
+        if "gzip" in self.request.headers.get("Accept-Encoding", ""):
+            self.set_header("Content-Encoding", "gzip")
+            self.finish(self.bundles[name])
+        else:
+            self.finish(gzip.decompress(self.bundles[name]))
+
+    def compute_etag(self) -> None:
+        """None is needed, as the name says what the content is."""

@@ -1,0 +1,27 @@
+// Holds back JupyterLab's stylesheets and MathJax until the lesson has drawn itself, since they compete
+// with it for the page's one thread. page.css has all that the first view needs.
+{
+  const PATIENCE_MS = 3000; // after Voila has started, for a page with no lesson
+  const styles = Object.assign(document.createElement("script"), { src: document.currentScript.dataset.styles });
+  const append = document.head.appendChild.bind(document.head);
+  const started = () => document.getElementById("main");
+
+  const drawn = new Promise((resolve) => {
+    let since = null;
+    const look = () => {
+      if (started()) since ??= performance.now();
+      const done = document.querySelector(".sw path.line[d], .sw-area > canvas") || (since && performance.now() - since > PATIENCE_MS);
+      setTimeout(done ? resolve : look, 100);
+    };
+    look();
+  });
+  // MathJax measures its fonts, which come with the stylesheets.
+  const styled = drawn.then(() => new Promise((resolve) => append(Object.assign(styles, { onload: resolve, onerror: resolve }))));
+
+  // MathJax is the only part of Voila that is fetched after the start.
+  document.head.appendChild = (node) => {
+    if (!node.src?.endsWith(".voila.js") || !started()) return append(node);
+    styled.then(() => append(node));
+    return node;
+  };
+}
