@@ -1,4 +1,4 @@
-"""Numbers as students read them."""
+"""Numbers and words as students read them."""
 
 import math
 
@@ -25,3 +25,8 @@ def apart(value: float, *boundaries: float) -> str:
 def count(number: int, noun: str) -> str:
     """'1 step', '1,200 steps'."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def capitalized(label: str) -> str:
+    """To start a sentence with. Unlike `str.capitalize`, it keeps the capitals in "implicit Euler"."""
+    return label[:1].upper() + label[1:]

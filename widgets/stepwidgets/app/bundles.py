@@ -7,33 +7,24 @@ registers itself when it runs, so chunks can be joined and sent ahead. Any that 
 import gzip
 import hashlib
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from tornado.web import HTTPError, RequestHandler
 
-WIDGET_EXTENSIONS = (
-    "@jupyter-widgets/jupyterlab-manager",
-    "anywidget",
-    "bqplot",
-    "bqscales",
-)
+from .extensions import WIDGET_EXTENSIONS, installed
+
 ASKED_FOR = re.compile(r"\.e\((\d+)\)")  # how webpack's runtime asks for a chunk
-
-
-def _first(folders: Iterable[str], name: str) -> list[Path]:
-    """`name` in the first of the folders that has it, which is the one that Voila serves."""
-    return [path for folder in folders if (path := Path(folder, name)).exists()][:1]
 
 
 def _voila_chunks(static: Sequence[str]) -> list[Path]:
     """Those that it needs to start. The rest, such as MathJax, can follow."""
-    source = "".join(path.read_text(encoding="utf-8") for path in _first(static, "voila.js"))
-    return [path for n in sorted({*ASKED_FOR.findall(source)}) for path in _first(static, f"{n}.voila.js")]
+    source = "".join(path.read_text(encoding="utf-8") for path in installed(static, "voila.js"))
+    return installed(static, *sorted({f"{number}.voila.js" for number in ASKED_FOR.findall(source)}))
 
 
 def _widget_chunks(extensions: Sequence[str]) -> list[Path]:
-    folders = [folder for name in WIDGET_EXTENSIONS for folder in _first(extensions, name)]
+    folders = installed(extensions, *WIDGET_EXTENSIONS)
     return [path for folder in folders for path in sorted(folder.glob("static/[0-9]*.js"))]
 
 

@@ -51,14 +51,10 @@ class ImplicitClothLesson(Lesson):
         runs = {name: simulate(cloth, name, h=self.h, steps=steps) for name in SHOWN}
         predicted, measured = _limit(self.side, self.k)
         remarks = ("", f" {limits(predicted, measured)}", "")
-        pairs = np.column_stack([cloth.i, cloth.j])[: cloth.edges]
         below = (_energy(cloth, runs), _cost(self.side, self.h, predicted), _pattern(cloth))
         cards = [
             Card(
-                [
-                    sheet(title_of(name), run, cloth.positions(run.y), pairs, self.side, METHOD_STYLES[name]),
-                    panel,
-                ],
+                [sheet(title_of(name), cloth, run, METHOD_STYLES[name]), panel],
                 [Note(run.verdict.text + remark, run.verdict.kind)],
             )
             for (name, run), panel, remark in zip(runs.items(), below, remarks, strict=True)

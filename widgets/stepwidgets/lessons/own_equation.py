@@ -19,7 +19,7 @@ from ..systems.typed.equations import read_numbers
 from ..ui.lesson import Lesson
 from ..ui.parameters import Number, Numbers, Several, Whole, Words
 from ..ui.questions import Question
-from ..wording import num
+from ..wording import capitalized, num
 from .drawing.common import METHOD_STYLES
 from .drawing.questions import outcome
 from .drawing.solutions import OWN, against_truth
@@ -137,7 +137,7 @@ class OwnEquationLesson(Lesson):
             Note(
                 f"{run.verdict.text} {_limits(system, chosen[name], times[stiffest], truth, stiffest, x.high)}",
                 run.verdict.kind,
-                run.method.label[0].upper() + run.method.label[1:],
+                capitalized(run.method.label),
             )
             for name, run in runs.items()
         ]

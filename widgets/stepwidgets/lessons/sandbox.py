@@ -82,6 +82,10 @@ class SandboxLesson(LiveLesson):
                     world.set_links(body, break_strain=BRITTLE * self.break_strain)
 
     @property
+    def time(self) -> float:
+        return self.world.time
+
+    @property
     def _steps_a_frame(self) -> int:
         return max(1, round(1 / 60 / self.h))
 

@@ -40,10 +40,9 @@ class Decay(SmoothSystem):
     def factor(self, method: Method, h: float) -> float:
         """What one step multiplies y by, found by taking one."""
         try:
-            factor = float(method.step(self.equation(), 0.0, np.ones(1), h)[0])
+            return float(method.step(self.equation(), 0.0, np.ones(1), h)[0])
         except ArithmeticError:
             return math.nan
-        return factor
 
     def largest_error(self, run: Trajectory) -> float:
         """The farthest that any step lands from the true solution."""

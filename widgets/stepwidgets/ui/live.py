@@ -20,6 +20,11 @@ class LiveLesson(Lesson):
     `draw` describes the present moment, on a timeline whose two stops are now and the next frame.
     """
 
+    @property
+    def time(self) -> float:
+        """How far the simulation has come."""
+        raise NotImplementedError
+
     def advance(self) -> None:
         """Simulate up to the next frame."""
         raise NotImplementedError
@@ -36,12 +41,9 @@ class LiveLesson(Lesson):
         """The next few seconds, after which the lesson is put back as it was."""
         with self.rehearsal():
             for _ in range(frames):
-                picture = self.draw()
-                yield picture, 0.0
-                while (
-                    self.draw().timeline.stops[0]
-                    < picture.timeline.stops[0] + 0.99 * self._film_seconds() / frames
-                ):
+                yield self.draw(), 0.0
+                due = self.time + 0.99 * self._film_seconds() / frames
+                while self.time < due:
                     self.advance()
 
     def _film_seconds(self) -> float:

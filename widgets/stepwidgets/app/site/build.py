@@ -11,16 +11,11 @@ from pathlib import Path
 from jupyter_core.paths import jupyter_path
 
 from .. import gallery, notebooks
+from ..extensions import WIDGET_EXTENSIONS, installed
 from . import pages, wheels
 
 MARKER = ".stepwidgets-site"  # lists what the last build made
-EXTENSIONS = (
-    "@jupyterlite/pyodide-kernel-extension",
-    "@jupyter-widgets/jupyterlab-manager",
-    "anywidget",
-    "bqplot",
-    "bqscales",
-)
+KERNEL = "@jupyterlite/pyodide-kernel-extension"
 
 
 def build(target: Path, pyodide: Path | None = None) -> None:
@@ -85,10 +80,7 @@ def _notebooks(folder: Path) -> None:
 def _jupyterlite(source: Path, output: Path, pyodide: Path | None) -> None:
     _notebooks(source / "files")
     wheels.pack_all(source / "pypi")
-    folders = [Path(path) for path in jupyter_path("labextensions")]
-    extensions = [
-        next(str(folder / name) for folder in folders if (folder / name).is_dir()) for name in EXTENSIONS
-    ]
+    extensions = [str(path) for path in installed(jupyter_path("labextensions"), KERNEL, *WIDGET_EXTENSIONS)]
     options = {
         "apps": ["lab", "repl"],
         "no_sourcemaps": True,
@@ -96,7 +88,7 @@ def _jupyterlite(source: Path, output: Path, pyodide: Path | None) -> None:
         "federated_extensions": extensions,
     }
     (source / "jupyter_lite_config.json").write_text(json.dumps({"LiteBuildConfig": options}))
-    kernel = {f"{EXTENSIONS[0]}:kernel": {"disablePyPIFallback": bool(pyodide)}}
+    kernel = {f"{KERNEL}:kernel": {"disablePyPIFallback": bool(pyodide)}}
     settings = {
         "jupyter-lite-schema-version": 0,
         "jupyter-config-data": {"appName": "stepwidgets", "litePluginSettings": kernel},

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...numerics.run import Run
 from ...panels import Dots, Line, Links, Mark, Style, Text, broken, xy
+from ...particles.layouts import chain_links
 from .common import while_sane
 
 
@@ -14,7 +15,7 @@ def lane(
     n = run.y.shape[1] // 2
     places = np.arange(n + 2) + np.pad(gain * run.y[:, :n], ((0, 0), (1, 1)))
     frames, times, sign = while_sane(xy(places, height), run.t, 3 * n, xy((n + 1) / 2, height), style)
-    pairs = np.column_stack([np.arange(n + 1), np.arange(1, n + 2)])
+    pairs = chain_links(n + 2)
     marks: list[Mark] = [
         Line(
             broken([xy(wall, [height - 0.25, height + 0.25]) for wall in (0, n + 1)]), Style("grey", width=3)

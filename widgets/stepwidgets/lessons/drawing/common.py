@@ -9,7 +9,7 @@ from ...numerics.equation import Vector
 from ...numerics.methods import METHODS
 from ...numerics.run import Run
 from ...panels import Axis, Dots, Line, Mark, Note, Style, Text, xy
-from ...wording import num
+from ...wording import capitalized, num
 
 MAX_FRAMES = 20_000  # in one animated run
 
@@ -46,8 +46,7 @@ def verdict_note(run: Run, subject: str = "") -> Note:
 
 def title_of(method: str) -> str:
     """A method's label, to start a sentence with."""
-    label = METHODS[method].label
-    return label[0].upper() + label[1:]
+    return capitalized(METHODS[method].label)
 
 
 @functools.lru_cache(maxsize=4)

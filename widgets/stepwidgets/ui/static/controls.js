@@ -126,7 +126,14 @@ function switchControl(spec, set) {
   };
 }
 
-const CONTROL_KINDS = { buttons: buttonsControl, switch: switchControl, number: numberControl, choice: choiceControl, several: severalControl, words: wordsControl };
+const CONTROL_KINDS = {
+  buttons: buttonsControl,
+  choice: choiceControl,
+  number: numberControl,
+  several: severalControl,
+  switch: switchControl,
+  words: wordsControl,
+};
 
 export class Controls {
   constructor(specs, presets, kernel, onPreset) {

@@ -1,0 +1,35 @@
+"""One linear solve in place of Newton's method, on an equation where that goes wrong."""
+
+import numpy as np
+
+from ...panels import Axis, Card, Dots, Line, Mark, Note, Panel, Picture, Style, xy
+from ...systems.ode import Ode
+from ...wording import num
+from ..drawing.common import METHOD_STYLES, level
+from .fixed_steps import judged, picture, runs_of
+
+ONCE, SOLVED = "linearized_implicit_euler", "implicit_euler"
+
+
+def draw(h: float, k: float) -> Picture:
+    system = Ode.from_text(f"y' = -{k!r} atan(y)", 3)
+    runs = runs_of(system, (ONCE, SOLVED), h)
+    hk, firsts = h * k, {name: run.y[min(1, len(run.y) - 1), 0] for name, run in runs.items()}
+    x, y = Axis("trial value z", -10, 5), Axis("z − 3 + hk atan z", -2 * hk - 14, 2 * hk + 4)
+    z, once = np.linspace(x.low, x.high, 151), firsts[ONCE]
+    tangent = xy([once, 3, 5], np.array([0, 1, (5 - once) / ((3 - once) or 1)]) * hk * np.arctan(3))
+    marks: list[Mark] = [
+        level(0, x),
+        Line(xy(z, z - 3 + hk * np.arctan(z)), Style(), label="residual"),
+        Line(tangent, METHOD_STYLES[ONCE], label="its tangent at 3"),
+        *(Dots(xy(first, 0), METHOD_STYLES[name].filled(), size=5.5) for name, first in firsts.items()),
+    ]
+    text = (
+        f"The first implicit step is the residual's zero, {num(firsts[SOLVED], 4)}. "
+        f"One linearization takes the tangent's zero, {num(once, 4)}."
+    )
+    cards = [
+        judged("y′ = −k atan(y)", system, runs, room=4),
+        Card([Panel("Solving the first step", x, y, marks, description=text)], [Note(text)]),
+    ]
+    return picture(cards, runs, h)

@@ -1,0 +1,64 @@
+"""A stretched chain, one projection at a time."""
+
+import numpy as np
+
+from ...numerics.equation import Vector
+from ...numerics.run import Run, Verdict
+from ...panels import Arrows, Axis, Card, Dots, Line, Links, Note, Panel, Picture, Style, Timeline, xy
+from ...particles.layouts import chain_links
+from ...systems.projection import sweeps_one_by_one
+from ...ui.questions import Question
+from ...wording import num
+from ..drawing.common import GUIDE, SUBSTEPPED, position_columns, traced
+from ..drawing.questions import yes_or_no
+
+REST, START = 1.0, [0j, 0.9 - 0.8j, 2.3 - 1.1j, 3.0 - 2.4j, 4.4 - 2.6j]  # m
+PAIRS = chain_links(len(START))
+
+
+def question(run: Run) -> Question:
+    left = np.abs(np.abs(np.diff(run.y[-1].view(complex))) / REST - 1).max()
+    prompt = "Will these passes bring every link within 1% of its length?"
+    return yes_or_no(prompt, left < 0.01, run.verdict.text)
+
+
+def _scene(frames: Vector, t: Vector, link: Vector, description: str) -> Panel:
+    """`link` says which one is projected after each of the frames but the last."""
+    before, after = (np.take_along_axis(part, PAIRS[link], axis=1) for part in (frames[:-1], frames[1:]))
+    done = np.full((1, 4), np.nan)
+    moves = np.vstack([np.stack([before, after], axis=2).reshape(-1, 4), done])
+    marks = [
+        Links(xy(frames[0]), GUIDE, pairs=PAIRS, label="predicted"),
+        Links(xy(frames), Style("grey"), pairs=PAIRS, times=t),
+        Line(xy(np.vstack([before, done[:, :2]])), Style("green", width=5), times=t, label="next to project"),
+        Dots(xy(frames), Style("blue").filled(), times=t, size=6),
+        Arrows(xy(moves), Style("red", width=2.5), times=t, label="its correction"),
+        Dots(xy(0, 0), Style(marker="square").filled(), size=7, label="pin"),
+    ]
+    x, y = Axis("px (m)", -0.3, 4.7), Axis("py (m)", -2.9, 0.3)
+    return Panel("A chain of 1 m links, pulled too far", x, y, marks, description=description, to_scale=True)
+
+
+def draw(passes: int) -> Picture:
+    frames = sweeps_one_by_one(START, REST, passes)
+    errors = np.abs(np.diff(frames, axis=1)) - REST
+    t, link = np.arange(len(frames), dtype=float), np.arange(len(frames) - 1) % len(PAIRS)
+    pinned = "The pin cannot move, so the other end takes all of that."
+    free = "Each end moves half of that, which stretches the links beside it."
+    captions = [
+        f"Pass {i // len(PAIRS) + 1}: link {n + 1} is {num(errors[i, n], 2)} m too long. {free if n else pinned}"
+        for i, n in enumerate(link)
+    ]
+    total = np.abs(errors).sum(axis=1)
+    text = (
+        f"After pass {passes} the total error has fallen from {num(total[0], 2)} m to {num(total[-1], 2)} m."
+    )
+    run = Run.recorded(
+        t, xy(frames).reshape(len(t), -1), position_columns(len(START)), Verdict("stable", text)
+    )
+    x, y = Axis("projections", 0, t[-1], whole=True), Axis("total error (m)", 0, 1.1 * total[0])
+    plot = Panel("What is left", x, y, traced(xy(t, total), t, SUBSTEPPED), description=text)
+    cards = [Card([_scene(frames, t, link, text)], width=1.5), Card([plot], [Note(text)])]
+    return Picture(
+        cards, Timeline(t, 0.6 * len(t), [*captions, text], symbol="step", unit=""), {"chain": run}
+    )

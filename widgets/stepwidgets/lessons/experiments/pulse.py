@@ -1,0 +1,102 @@
+"""A pulse on a grid under three schemes, and the points that each of them reads."""
+
+import math
+
+import numpy as np
+
+from ...numerics.run import Run
+from ...numerics.simulate import simulate
+from ...panels import Arrows, Axis, Card, Dots, Line, Note, Panel, Picture, Style, Timeline, xy
+from ...systems.advection import SCHEMES, Advection, gain
+from ...wording import apart, capitalized, num
+from ..drawing.common import EXACT, level, verdict_note, while_sane
+
+STYLES = {
+    "upwind": Style("blue"),
+    "Lax-Wendroff": Style("gold", dash="dashed"),
+    "centred": Style("red", dash="dash_dotted"),
+}
+
+
+def draw(courant: float) -> Picture:
+    system = Advection()
+    h = courant * system.dx
+    steps = math.ceil(0.6 / h - 1e-9)
+    runs = {name: simulate(system, name, h=h, steps=steps) for name in SCHEMES}
+    inside = "inside" if courant <= 1 else "outside"
+    seen = (
+        f"The true value comes from upstream at C = {apart(courant, 1)} cells a step, which is {inside} what the schemes read. "
+        + (
+            "That is necessary for stability, but not enough."
+            if courant <= 1
+            else "No scheme on these points can be right."
+        )
+    )
+    notes = [verdict_note(run, capitalized(name)) for name, run in runs.items()]
+    cards = [
+        Card([_profile(system, name, runs[name], name == "centred") for name in runs], notes[:2], 1.25),
+        Card([_dependence(courant, seen)], [Note(seen)], width=0.9),
+        Card([_gains(courant)], notes[2:], width=0.9),
+    ]
+    return Picture(cards, Timeline(np.arange(steps + 1) * h, 5.0), runs)
+
+
+def _profile(system: Advection, name: str, run: Run, with_axis: bool) -> Panel:
+    fine = np.linspace(0, 1, 250)
+    style = Style(STYLES[name].colour)
+    frames, times, sign = while_sane(xy(system.centres, run.y), run.t, 3, xy(0.5, 1.25), style)
+    marks = [
+        Line(
+            xy(fine, system.exact(run.t[:, None], fine)),
+            EXACT,
+            times=run.t,
+            label="exact" * (name == "upwind"),
+        ),
+        Line(frames, style, times=times),
+        *sign,
+    ]
+    x = Axis("position (m)" * with_axis, 0, 1)
+    return Panel(
+        capitalized(name),
+        x,
+        Axis("u", -0.5, 1.5),
+        marks,
+        description=run.verdict.text,
+        height=1.25 if with_axis else 1,
+    )
+
+
+def _dependence(courant: float, description: str) -> Panel:
+    """The grid points that one value depends on, three steps back, and where the true value came from."""
+    cells, steps = np.meshgrid(np.arange(-5, 5), np.arange(4))
+    marks = [
+        Line(
+            xy([0, -3, 3, 0], [3, 0, 0, 3]),
+            Style("gold", width=1.5, dash="dashed", fill=0.15),
+            label="the other two read",
+        ),
+        Line(xy([0, -3, 0, 0], [3, 0, 0, 3]), Style("blue", width=1.5, fill=0.25), label="upwind reads"),
+        Dots(xy(cells.ravel(), steps.ravel()), Style("grey").filled(), size=2.5),
+        Arrows(xy([-3 * courant, 0], [0, 3]), Style(width=2.5), label="the flow"),
+    ]
+    return Panel(
+        "Domain of dependence",
+        Axis("cells", -4.8, 3.4, whole=True),
+        Axis("steps", -0.2, 3.3, whole=True),
+        marks,
+        description=description,
+    )
+
+
+def _gains(courant: float) -> Panel:
+    x, y = Axis("waves per cell", 0, 0.5), Axis("factor per step", 0, 1.6)
+    waves = np.linspace(0, 0.5, 65)
+    gains = {name: gain(scheme, courant, 2 * np.pi * waves) for name, scheme in SCHEMES.items()}
+    marks = [
+        level(1, x),
+        *(Line(xy(waves, values), STYLES[name], label=name) for name, values in gains.items()),
+    ]
+    description = "The largest factors are " + ", ".join(
+        f"{name} {num(values.max())}" for name, values in gains.items()
+    )
+    return Panel("What a step does to each wave", x, y, marks, description=description)
