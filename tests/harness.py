@@ -15,6 +15,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 PATH = os.pathsep.join(
@@ -25,6 +26,12 @@ NO_BROWSER = (
     "python -m playwright install chromium), or set STEPWIDGETS_CHROMIUM to its path."
 )
 DRAWN = ".sw .bqplot path.line[d], .sw-area > canvas"
+
+
+def require(thing, advice):
+    """Skip a test that lacks a tool, or fail it in CI, which must run them all."""
+    if not thing:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(advice)
 
 
 def wait_until(condition, timeout=90):

@@ -1,10 +1,14 @@
-"""What a visitor to the app cannot do."""
+"""What a visitor to the app can and cannot do."""
 
 import asyncio
+import gzip
+import json
+import re
 import urllib.error
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from tornado.websocket import websocket_connect
 
 from . import harness
 from .student import Student
@@ -34,11 +38,12 @@ def status(url):
         "/voila/render/dashboard.ipynb?theme=%22%3E%3Cscript%3E",
         "/voila/api/contents/",
         "/voila/tree",
+        "/voila/bundles/missing.js",
         "/api/kernels",
         "/api/contents",
         *(
             f"/voila/{folder}/{'..%2F' * 12}{harness.ROOT}/pyproject.toml"
-            for folder in ("static", "labextensions", "api/themes", "templates/lab/static")
+            for folder in ("static", "bundles", "labextensions", "api/themes", "templates/lab/static")
         ),
     ],
     ids=lambda path: path[:40],
@@ -64,3 +69,32 @@ def test_a_visitor_cannot_run_code_and_a_full_room_turns_newcomers_away(app, tmp
     assert [code for code, _ in answers] == [200, 503, 503, 503]
     assert "The room is full" in answers[-1][1]
     assert len(app.kernels()) == 2
+
+
+def test_a_client_of_the_older_protocol_is_answered_and_gets_the_scripts_unzipped():
+    """Voila's own socket handler would loop for ever on the first binary message to this client."""
+
+    async def ask_for_states(address):
+        socket = await websocket_connect(address)
+        for kind, content in (
+            ("comm_open", {"target_name": "jupyter.widget.control", "data": {}}),
+            ("comm_msg", {"data": {"method": "request_states"}}),
+        ):
+            header = {"msg_id": kind, "msg_type": kind, "session": "s", "username": "", "version": "5.3"}
+            message = {"header": header, "parent_header": {}, "content": {"comm_id": "c", **content}}
+            socket.write_message(
+                json.dumps({**message, "metadata": {"version": "1.0.0"}, "channel": "shell"})
+            )
+        while isinstance(reply := await asyncio.wait_for(socket.read_message(), 60), str):
+            pass
+        return reply
+
+    with harness.app("--preheat", "0") as app, ThreadPoolExecutor() as pool:
+        page = status(app.url)[1]
+        kernel = re.search(r'"kernelId": "([\w-]+)"', page)[1]
+        address = f"ws://127.0.0.1:{app.port}/api/kernels/{kernel}/channels"
+        assert b"update_states" in pool.submit(asyncio.run, ask_for_states(address)).result()
+
+        script = app.url + re.search(r'src="(/voila/bundles/[^"]+)"', page)[1]
+        zipped = harness.fetch(script, headers={"Accept-Encoding": "gzip"}).read()
+        assert gzip.decompress(zipped) == harness.fetch(script).read() != b""

@@ -10,7 +10,9 @@ from stepwidgets.app import notebooks
 from . import harness
 
 
-def test_the_wheel_serves_the_app_from_anywhere(tmp_path):
+def test_the_wheel_serves_the_app_from_anywhere(tmp_path, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+
     def run(*command):
         return subprocess.run(command, cwd=tmp_path, check=True, stdout=subprocess.PIPE, text=True).stdout
 

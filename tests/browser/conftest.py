@@ -1,4 +1,3 @@
-import os
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -19,8 +18,7 @@ def pytest_collection_modifyitems(items):
 def browser():
     with sync_playwright() as playwright:
         chromium = harness.launch_chromium(playwright)
-        if not chromium:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(harness.NO_BROWSER)
+        harness.require(chromium, harness.NO_BROWSER)
         yield chromium
         chromium.close()
 

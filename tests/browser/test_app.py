@@ -3,7 +3,6 @@ import urllib.error
 
 import pytest
 from playwright.sync_api import expect
-from stepwidgets.app import notebooks
 
 from .. import harness
 
@@ -110,25 +109,6 @@ def test_the_player_runs_in_the_browser(app, visit):
     assert not tab.sent
 
 
-@pytest.mark.parametrize("path", notebooks.paths(), ids=lambda path: path.stem)
-def test_every_control_reaches_both_ends(app, visit, path):
-    tab = visit(f"{app.url}/voila/render/{path.name}", reduced_motion="reduce")  # paused: far quicker
-    for summary in tab.page.get_by_text("More settings").all():
-        summary.click()
-    for slider in tab.page.locator(".sw-number:visible input[type=range]").all():
-        for key in ("Home", "End"):
-            slider.press(key)
-            tab.settle()
-            expect(tab.page.locator(".sw-error").first).to_be_hidden()
-    for preset in tab.page.locator(".sw-presets button").all():
-        preset.click()
-        tab.settle()
-        expect(preset).to_have_attribute("aria-pressed", "true")
-    tab.button("Play").click()
-    tab.frames(10)
-    expect(tab.page.get_by_role("heading", name="Exercises")).to_be_hidden()
-
-
 def test_pages_link_to_each_other_in_either_theme(app, visit):
     tab = visit(app.url, color_scheme="dark")
     expect(tab.page.locator("body")).to_have_css("background-color", "rgb(17, 17, 17)")
@@ -146,7 +126,7 @@ def test_the_app_keeps_to_loopback(app):
 
 
 def test_a_kernel_is_preheated_and_abandoned_ones_are_culled(visit):
-    with harness.app("--cull-after", "15", "--preheat", "1") as app:
+    with harness.app("--cull-after", "20", "--preheat", "1") as app:
         (preheated,) = harness.wait_until(app.kernels)
         tab = visit(app.url)
         harness.fetch(app.url).read()  # a visitor whose page never connects

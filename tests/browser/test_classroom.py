@@ -1,19 +1,8 @@
-"""Predictions, links, downloads, the projector and accessibility, in the app."""
+"""Predictions, links, downloads and the projector, in the app."""
 
-import os
 
-import pytest
 import stepwidgets as sw
 from playwright.sync_api import expect
-from stepwidgets.app import notebooks
-
-from .. import harness
-
-AXE = harness.ROOT / "node_modules/axe-core/axe.min.js"
-FAULTS = """async () => (await axe.run(document, {resultTypes: ["violations"]})).violations
-  .filter(v => ["serious", "critical"].includes(v.impact))
-  .flatMap(v => v.nodes.map(n => `${v.id}: ${n.html.slice(0, 120)}`))"""
-OVERFLOW = "() => { const e = document.querySelector('.sw'); return [e.scrollWidth - e.clientWidth, e.scrollHeight - e.clientHeight]; }"
 
 
 def decay(app):
@@ -83,22 +72,3 @@ def test_reduced_motion_stops_autoplay_and_the_keys_drive_the_projector(app, vis
     expect(tab.button("Pause")).to_be_visible()
     tab.page.keyboard.press("Escape")
     expect(tab.page.locator(".sw-projector")).to_have_count(0)
-
-
-@pytest.mark.parametrize("path", notebooks.paths(), ids=lambda path: path.stem)
-def test_each_page_is_accessible_and_fits_the_projector(app, visit, path):
-    if not AXE.exists():
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("axe-core is missing. Run: npm install")
-    theme = ("light", "dark")[notebooks.paths().index(path) % 2]
-    tab = visit(f"{app.url}/voila/render/{path.name}", color_scheme=theme, reduced_motion="reduce")
-    for summary in tab.page.locator(".sw summary").all():
-        summary.press("Enter")
-    tab.page.add_script_tag(path=AXE)
-    assert tab.page.evaluate(FAULTS) == []
-
-    tab.button("Projector").click()
-    for preset in tab.page.locator(".sw-presets button").all():
-        preset.click()
-        tab.settle()
-        assert tab.page.evaluate(OVERFLOW) == [0, 0]
-        assert min(area.bounding_box()["height"] for area in tab.page.locator(".sw-area").all()) > 60

@@ -1,9 +1,7 @@
 """Two students behind a real JupyterHub, set up as the docs say."""
 
-import os
 import shutil
 
-import pytest
 from playwright.sync_api import expect
 
 from .. import harness
@@ -26,10 +24,7 @@ c.ConfigurableHTTPProxy.command = [{proxy!r}]
 
 
 def test_two_students_settings_do_not_mix(visit):
-    if not PROXY:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(
-            "configurable-http-proxy is missing. Run: npm install"
-        )
+    harness.require(PROXY, "configurable-http-proxy is missing. Run: npm install")
 
     def prepare(folder, env):
         extra = FOR_THE_TEST.format(

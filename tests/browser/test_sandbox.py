@@ -46,14 +46,16 @@ def sandbox(app, visit):
 def test_dropping_dragging_and_cutting(sandbox):
     scene = sandbox.page.locator(".sw-touchable")
     sandbox.type("ε", "100")
+    choose(sandbox, "Pause")  # so that the blade meets the cloth as it was put
     choose(sandbox, "+ cloth")
     sandbox.page.mouse.click(*place(sandbox, 1, 1.5))
     expect(scene).to_have_attribute("aria-label", re.compile("144 particles and 264 links"))
     choose(sandbox, "Cut")
-    stroke(sandbox, (0.4, 1.2), (1.6, 1.2))
+    stroke(sandbox, (0.4, 1.225), (1.6, 1.225))
     sandbox.page.mouse.up()
-    expect(scene).to_have_attribute("aria-label", re.compile(r"144 particles and 2[0-5]\d links"))
+    expect(scene).to_have_attribute("aria-label", re.compile("144 particles and 252 links"))
     choose(sandbox, "Grab")
+    choose(sandbox, "Play")
     assert sandbox.page.evaluate(CLOTH_SPAN)[1] < 0.55
     sandbox.page.wait_for_function(
         f"document.querySelector('.sw-time').textContent.slice(4, -2) > {now(sandbox) + 1}"
