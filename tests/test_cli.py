@@ -1,3 +1,4 @@
+import json
 import re
 import socket
 import subprocess
@@ -6,6 +7,7 @@ import sys
 import pytest
 from stepwidgets.app import binder, notebooks
 from stepwidgets.app.cli import main
+from stepwidgets.app.site import runtime
 
 
 def test_copy_keeps_what_a_student_changed(tmp_path, capsys):
@@ -104,6 +106,28 @@ def test_without_its_extra_the_site_says_what_to_install(tmp_path, capsys, monke
     monkeypatch.setitem(sys.modules, "jupyterlite_pyodide_kernel", None)
     assert main(["site", str(tmp_path / "site")]) == 1
     assert 'pip install ".[site]"' in capsys.readouterr().err
+
+
+def pyodide_with(folder, *names):
+    """Like the core download, it lists libraries that it does not have."""
+    folder.mkdir()
+    listed = {name: {"file_name": f"{name}.whl"} for name in (*runtime.ESSENTIAL, "scipy", "contourpy")}
+    (folder / "pyodide-lock.json").write_text(json.dumps({"packages": listed}))
+    for name in ("pyodide.mjs", *(f"{name}.whl" for name in names)):
+        (folder / name).touch()
+    return folder
+
+
+def test_a_pyodide_without_libraries_is_refused(tmp_path, capsys):
+    assert main(["site", str(tmp_path / "site"), "--pyodide", str(pyodide_with(tmp_path / "core"))]) == 1
+    assert "numpy, pandas. Use Pyodide's full distribution" in capsys.readouterr().err
+    assert not (tmp_path / "site").exists()
+
+
+def test_a_pyodide_without_scipy_names_the_lessons_that_need_it(tmp_path):
+    downloads, lessons = runtime.check(pyodide_with(tmp_path / "small", *runtime.ESSENTIAL, "contourpy"))
+    assert "no matplotlib" in downloads
+    assert "no scipy" in lessons and "Implicit cloth" in lessons and "Verlet" not in lessons
 
 
 def test_the_site_builds_again_and_keeps_added_files(tmp_path):

@@ -1,6 +1,5 @@
 """Predictions, links, downloads and the projector, in the app."""
 
-
 import stepwidgets as sw
 from playwright.sync_api import expect
 

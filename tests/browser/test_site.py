@@ -3,7 +3,6 @@
 import pytest
 from playwright.sync_api import expect
 from stepwidgets.app import gallery
-from stepwidgets.app.cli import main
 
 from .. import harness
 from .test_jupyter import run_all
@@ -15,13 +14,10 @@ SLOW = 180_000  # ms
 
 @pytest.fixture(scope="module")
 def site(browser, tmp_path_factory):
-    from .pyodide_runtime import assemble
+    from .pyodide_runtime import served_site
 
-    root = tmp_path_factory.mktemp("host")
-    runtime = assemble(tmp_path_factory.mktemp("pyodide"))
-    assert main(["site", str(root / "some/path"), "--pyodide", str(runtime)]) == 0
-    with harness.server("http.server", "{port}", "--bind", "127.0.0.1", cwd=root) as host:
-        yield f"{host.url}/some/path"
+    with served_site(tmp_path_factory.mktemp("site")) as url:
+        yield url
 
 
 def loaded(tab):
@@ -55,7 +51,7 @@ def test_a_share_link_opens(site, visit):
 
 def test_a_lesson_whose_library_is_missing_says_so(site, visit):
     tab = visit(f"{site}/13_sandbox.html", wait=False, ignore=f"{PROBES}|scipy")
-    expect(tab.page.get_by_role("status")).to_contain_text("could not start", timeout=SLOW)
+    expect(tab.page.get_by_role("status")).to_contain_text("This lesson needs scipy", timeout=SLOW)
 
 
 def test_the_notebooks_run_and_take_links(site, visit):

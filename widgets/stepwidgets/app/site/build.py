@@ -12,7 +12,7 @@ from jupyter_core.paths import jupyter_path
 
 from .. import gallery, notebooks
 from ..extensions import WIDGET_EXTENSIONS, installed
-from . import pages, wheels
+from . import pages, runtime, wheels
 
 MARKER = ".stepwidgets-site"  # lists what the last build made
 KERNEL = "@jupyterlite/pyodide-kernel-extension"
@@ -35,10 +35,15 @@ def build(target: Path, pyodide: Path | None = None) -> None:
             f"--pyodide must be Pyodide's archive, or a folder with pyodide.mjs, and {pyodide} is neither."
         )
 
+    if pyodide and pyodide.is_dir():
+        runtime.check(pyodide)  # an archive can be checked only once it is unpacked
+
     print("Building. This takes a minute.", flush=True)
     with tempfile.TemporaryDirectory() as scratch:
         site = Path(scratch, "site")
         _jupyterlite(Path(scratch, "source"), site / "lite", pyodide)
+        for warning in runtime.check(site / "lite/static/pyodide") if pyodide else ():
+            print(warning, file=sys.stderr)
         pages.write(site)
         (site / ".nojekyll").touch()  # or GitHub Pages would drop files that start with an underscore
         _replace(site, target)

@@ -18,8 +18,11 @@ async def prepare(file: str) -> None:
 
     os.environ["STEPWIDGETS_NO_STILLS"] = "1"
     (entry,) = (entry for entry in gallery.entries() if entry.file == file)
-    if entry.needs:
-        await piplite.install(list(entry.needs))
+    for name in entry.needs:
+        try:
+            await piplite.install(name)
+        except Exception as error:  # piplite has several, of no common kind
+            raise ImportError(f"This lesson needs {name}, which this site could not load.") from error
 
     async def for_downloads() -> None:
         await asyncio.sleep(5)  # let the lesson appear first

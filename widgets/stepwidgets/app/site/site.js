@@ -29,8 +29,8 @@ const watch = setInterval(() => {
     content.scrollTo(0, 0);
     Object.defineProperty(content, "scrollTop", { get: () => 0, set: () => {} });
     loading.remove();
-  } else if (failure?.textContent.includes("Error")) {
-    status.textContent = `The lesson could not start.\n${failure.textContent.trim().split("\n").at(-1).slice(0, 300)}`;
+  } else if (failure?.textContent.includes("Traceback")) {
+    status.textContent = `The lesson could not start.\n${failure.textContent.trim().split("\n").at(-1).replace(/^\w+: /, "").slice(0, 300)}`;
   } else {
     const seconds = 5 * Math.floor((performance.now() - started) / 5000);
     const advice = seconds >= 120 ? " Check the connection, and reload." : "";
