@@ -40,7 +40,10 @@ def install(extra: str) -> None:
 def main(words: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 (this runs before pip can check)
         sys.exit(f"stepwidgets needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
-    if not words or words[0].startswith("-"):
+    if words[:1] in (["-h"], ["--help"]):
+        print(__doc__)
+        return 0
+    if not words or (words[0].startswith("-") and words[0] != "--version"):
         words = ["serve", *words]
     extra, start = TOOLS.get(words[0], ("site" * (words[0] == "site"), ["-m", "stepwidgets", words[0]]))
     install(extra)

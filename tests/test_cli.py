@@ -105,7 +105,8 @@ def test_the_site_will_not_overwrite_a_folder_that_it_did_not_make(tmp_path, cap
 def test_without_its_extra_the_site_says_what_to_install(tmp_path, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "jupyterlite_pyodide_kernel", None)
     assert main(["site", str(tmp_path / "site")]) == 1
-    assert 'pip install ".[site]"' in capsys.readouterr().err
+    advice = capsys.readouterr().err
+    assert 'pip install ".[site]"' in advice and advice.count('"jupyterlite-') == 2
 
 
 def pyodide_with(folder, *names):
@@ -140,3 +141,22 @@ def test_the_site_builds_again_and_keeps_added_files(tmp_path):
         targets = re.findall(r'(?:href|src)="([^"?:]+)["?]', page.read_text(encoding="utf-8"))
         assert targets and all((tmp_path / target).is_file() and target[0] != "/" for target in targets)
     assert len(list(tmp_path.glob("lite/files/*.ipynb"))) == len(notebooks.paths())
+
+
+@pytest.mark.parametrize(
+    ("about", "message"),
+    [
+        ({"lesson": "decay", "sumary": ""}, "Did you mean 'summary'"),
+        ({"lesson": "decai"}, "Did you mean 'decay'"),
+        ({"lesson": "decay", "tracks": ["analisys"]}, "Did you mean 'analysis'"),
+        ({}, "lesson must be one of"),
+    ],
+)
+@pytest.mark.parametrize("command", [["serve", "--no-browser", "--port", "0"], ["site", "built"]])
+def test_a_mistake_in_a_notebooks_metadata_is_named(about, message, command, tmp_path, monkeypatch, capsys):
+    (tmp_path / "14_mine.ipynb").write_text(json.dumps({"metadata": {"stepwidgets": about}}))
+    monkeypatch.setattr(notebooks, "folder", lambda: tmp_path)
+    monkeypatch.chdir(tmp_path)
+    assert main(command) == 1
+    error = capsys.readouterr().err
+    assert "14_mine.ipynb" in error and message in error

@@ -23,7 +23,7 @@ def test_links_lead_somewhere_and_examples_run(path):
 
 
 def test_one_new_file_makes_a_whole_lesson(tmp_path, monkeypatch):
-    (source,) = examples(ROOT / "docs/architecture.md")
+    (source,) = examples(ROOT / "docs/adding.md")
     (tmp_path / "half_life.py").write_text(source, encoding="utf-8")
     monkeypatch.setattr(lessons, "__path__", [*lessons.__path__, str(tmp_path)])
     try:

@@ -65,7 +65,7 @@ def test_extreme_values_are_drawn_or_refused_by_name(lesson):
 
 def test_lessons_are_exported_widgets(lesson):
     assert isinstance(lesson, ipywidgets.DOMWidget)
-    assert type(lesson).__name__ in sw.__all__
+    assert type(lesson).__name__ in sw.__all__, "a lesson that ships with the project is in __all__"
     assert isinstance(lesson, getattr(sw, type(lesson).__name__))
 
 

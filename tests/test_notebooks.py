@@ -22,7 +22,8 @@ def test_runs_cleanly_and_shows_a_lesson(path, tmp_path):
     assert not [output for output in outputs if output.get("name") == "stderr"]
     (lesson,) = (o.data for o in outputs if "application/vnd.jupyter.widget-view+json" in o.get("data", {}))
     assert len(lesson["image/png"]) > 10_000
-    assert sum(o.get("data", {}).get("text/plain", "").startswith("Not answered yet") for o in outputs) >= 2
+    waiting = [o for o in outputs if o.get("data", {}).get("text/plain", "").startswith("Not answered yet")]
+    assert len(waiting) >= 2, "a lesson that ships with the project has two exercises"
 
 
 @each_notebook
@@ -44,7 +45,8 @@ def test_every_lesson_has_a_notebook_and_a_place_in_the_gallery():
 def test_the_presets_that_the_text_names_exist(path):
     (entry,) = (entry for entry in gallery.entries() if entry.file == path.name)
     teaching = (harness.ROOT / "docs/teaching.md").read_text(encoding="utf-8")
-    (row,) = (line for line in teaching.splitlines() if f"/{path.name})" in line)
+    row = "".join(line for line in teaching.splitlines() if f"/{path.name})" in line)
+    assert row, "a lesson that ships with the project has a row in docs/teaching.md"
     named = set(re.findall(r"\*([^*]+)\*", row))
     assert named and named <= set(lessons.load(entry.lesson).presets)
 

@@ -23,13 +23,18 @@ def _serve(arguments: argparse.Namespace) -> int:
         cull_after=arguments.cull_after,
         max_students=arguments.max_students,
         preheat=arguments.preheat,
+        debug=arguments.debug,
     )
     return 0
 
 
 def _copy(arguments: argparse.Namespace) -> int:
     copied, kept = notebooks.copy_to(arguments.dir)
-    print(f"Copied {count(len(copied), 'notebook')} to {arguments.dir}.")
+    there = len(notebooks.paths()) - len(copied)
+    print(
+        f"Copied {count(len(copied), 'notebook')} to {arguments.dir}"
+        + (f", which already had {there}." if there else ".")
+    )
     for name in kept:
         print(f"Kept your {name}, which differs from the packaged one.")
     return 0
@@ -109,6 +114,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         metavar="N",
         help="dashboard kernels to keep ready; default 3",
     )
+    serve.add_argument("--debug", action="store_true", help="show a failing lesson's traceback in its page")
 
     lab = command("lab", _lab, "copy the notebooks to DIR and open JupyterLab, which gets any other options")
     lab.add_argument("dir", nargs="?", type=_folder, default=Path("stepwidgets-lessons"), metavar="DIR")

@@ -4,7 +4,10 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from html import escape
+from pathlib import Path
 
+from .. import lessons
+from ..arguments import choice, reject_unknown
 from . import notebooks
 
 TRACKS = {"graphics": "Graphics and games", "analysis": "Numerical analysis"}
@@ -32,12 +35,27 @@ class Entry:
     needs: Sequence[str] = ("scipy", "contourpy")  # what the static site loads for it, beyond NumPy
 
 
+def _entry(path: Path) -> Entry | None:
+    """People edit this metadata by hand, so a mistake is named along with its notebook."""
+    try:
+        metadata = json.loads(path.read_bytes()).get("metadata", {})
+        if "stepwidgets" not in metadata:
+            return None
+        about = dict(metadata["stepwidgets"])
+        reject_unknown('"stepwidgets"', about, ("lesson", "summary", "tracks", "needs"))
+        about["lesson"] = choice("lesson", about.get("lesson"), lessons.names())
+        tracks = about.get("tracks", list(TRACKS))
+        about["tracks"] = [
+            choice("track", track, TRACKS) for track in ([tracks] if isinstance(tracks, str) else tracks)
+        ]
+        return Entry(path.name, metadata.get("title", path.stem), **{"summary": "", **about})
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"The metadata of {path.name} cannot be used: {error}") from None
+
+
 def entries() -> list[Entry]:
     """Every notebook that describes itself, the start page first."""
-    found = ((path.name, json.loads(path.read_bytes())["metadata"]) for path in notebooks.paths())
-    return [
-        Entry(name, about["title"], **about["stepwidgets"]) for name, about in found if "stepwidgets" in about
-    ]
+    return [entry for entry in map(_entry, notebooks.paths()) if entry]
 
 
 @dataclass(frozen=True)
@@ -51,9 +69,9 @@ class Gallery:
         return f'<li><a href="{escape(self.address(entry))}" target="_self">{image}{text}</a></li>'
 
     def _repr_html_(self) -> str:
-        lessons = entries()
+        found = entries()
         sections = "".join(
-            f"<section><h2>{title}</h2><ol>{''.join(self._card(e) for e in lessons if track in e.tracks)}</ol></section>"
+            f"<section><h2>{title}</h2><ol>{''.join(self._card(e) for e in found if track in e.tracks)}</ol></section>"
             for track, title in TRACKS.items()
         )
         return f'<style>{STYLE}</style><nav class="sw-gallery" aria-label="Lessons">{sections}</nav>'

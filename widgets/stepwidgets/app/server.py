@@ -20,7 +20,7 @@ from voila.app import Voila
 from voila.tornado.handler import TornadoVoilaHandler
 from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
 
-from . import bundles, notebooks
+from . import bundles, gallery, notebooks
 from .kernels import Kernels, ThisPython
 from .pages import Missing, Page, Room
 
@@ -88,9 +88,10 @@ def _bind(ip: str, port: int) -> list[socket.socket]:
 
 
 def serve(
-    *, ip: str, port: int, open_browser: bool, cull_after: int, max_students: int, preheat: int
+    *, ip: str, port: int, open_browser: bool, cull_after: int, max_students: int, preheat: int, debug: bool
 ) -> None:
     """Run the app until it is interrupted."""
+    gallery.entries()  # a mistake in a notebook's metadata is better told here than in the page
     sockets = _bind(ip, port)
     address, port = sockets[0].getsockname()[:2]
     os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, [str(SHARE), os.environ.get("JUPYTER_PATH")]))
@@ -99,6 +100,7 @@ def serve(
     config = Config()
     config.KernelRestarter.restart_limit = 0  # a restarted kernel would hold no lesson
     config.VoilaConfiguration.file_allowlist = []
+    config.VoilaConfiguration.show_tracebacks = debug
     config.VoilaConfiguration.template = "stepwidgets"
     config.VoilaConfiguration.allow_template_override = "NO"
     config.VoilaConfiguration.kernel_spec_manager_class = ThisPython

@@ -99,7 +99,7 @@ def _balls(title: str, system: HeadOn, run: Run, style: Style) -> Panel:
             Text(xy(at, 0.24 * side)[:, None], times=times, texts=[name], side="below" if i else "above"),
         ]
     description = f"Ball A ends at {num(run.y[-1, 0])} m and ball B at {num(run.y[-1, 1])} m."
-    x, y = Axis("position (m); a dot for each step", -1.5, 1.5), Axis("", -0.45, 0.45)
+    x, y = Axis("position (m); a dot for each step", -1.85, 1.85), Axis("", -0.45, 0.45)
     return Panel(title, x, y, marks, description=f"{description} {run.verdict.text}", to_scale=True)
 
 

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from importlib.metadata import requires
 from pathlib import Path
 
 from jupyter_core.paths import jupyter_path
@@ -27,8 +28,13 @@ def build(target: Path, pyodide: Path | None = None) -> None:
             f"{target} exists, and stepwidgets did not make it. Choose a new or empty folder."
         )
     if not importlib.util.find_spec("jupyterlite_pyodide_kernel"):
+        # By their own names, which works however stepwidgets was installed.
+        needs = [
+            need.partition(";")[0] for need in requires("stepwidgets") or () if need.startswith("jupyterlite")
+        ]
+        wanted = " ".join(f'"{need.strip()}"' for need in dict.fromkeys(needs))
         raise OSError(
-            'The site needs the "site" extra. In a clone of stepwidgets, run: pip install ".[site]"'
+            f'The site needs the "site" extra. In a clone, run: pip install ".[site]"\nAnywhere else: pip install {wanted}'
         )
     if pyodide and not (pyodide.is_file() or (pyodide / "pyodide.mjs").is_file()):
         raise FileNotFoundError(

@@ -99,8 +99,10 @@ export class LiveClock {
     }
     if (!this.since || now - this.since.now > PACE_MS) {
       const share = this.since && now - this.since.now < 2 * PACE_MS ? this.since.asked / (now - this.since.now) : 1;
-      this.pace = share < 0.85 ? `Slowed to ${Math.round(20 * share) * 5}% to keep up` : "";
-      this.since = { now, asked: 0 };
+      const slow = share < 0.85;
+      // Once is only a hiccup, such as the rest of the page loading.
+      this.pace = slow && this.since.slow ? `Slowed to ${Math.round(20 * share) * 5}% to keep up` : "";
+      this.since = { now, asked: 0, slow };
       this.lesson.draw();
     }
   }

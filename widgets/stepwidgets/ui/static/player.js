@@ -51,7 +51,6 @@ export class Player {
       clock.live ? "" : this.scrub,
       this.time,
       this.speed,
-      clock.live ? this.pace : "",
     );
   }
 

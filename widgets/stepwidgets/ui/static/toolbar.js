@@ -17,7 +17,8 @@ export class Toolbar {
     this.byHand = element("input.sw-box.sw-address", { readonly: "", hidden: "", "aria-label": "Link to these settings" });
     const downloads = FORMATS.map((format) => button(format, () => this.download(format), { "aria-label": `Download ${format}` }));
     this.node = element("div.sw-toolbar", {}, this.predict, this.projector);
-    this.share = element("div.sw-toolbar", {}, this.copy, element("span.sw-unit", {}, "Download"), ...downloads, this.told, this.byHand);
+    const files = element("div.sw-toolbar", {}, element("span.sw-unit", {}, "Download"), ...downloads);
+    this.share = element("div.sw-toolbar.sw-share", {}, this.copy, files, this.told, this.byHand);
   }
 
   show(values) {

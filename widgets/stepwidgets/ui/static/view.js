@@ -24,6 +24,7 @@ export class View {
     });
     this.player = new Player(clock);
     this.stage = new Stage(lesson);
+    if (clock.live) this.stage.node.append(this.player.pace);
     this.toolbar = new Toolbar(lesson);
     this.question = new QuestionView(kernel, () => this.projector.focus());
     this.error = element("p.sw-error", { role: "alert" });
