@@ -198,6 +198,16 @@ def test_a_light_box_floats_and_a_heavy_one_sinks(density, height):
     assert run(world, 5)[-90:, box.particles, 1].mean() == pytest.approx(height, abs=0.05)
 
 
+@pytest.mark.parametrize("kind", ["box", "blob"])
+def test_a_drop_inside_a_solid_is_put_out_but_not_through_a_wall(kind):
+    world = World(NO_GRAVITY, walls=(0, 0, 2, 2))
+    world.add_box((1, 0.2), 0.4, 0.4) if kind == "box" else world.add_blob((1, 0.2), 0.2)
+    (drop,) = world.add_fluid((0, 1, 0.04, 1.04)).particles
+    world.positions[drop] = (1.02, 0.12)
+    run(world, 0.1)
+    assert np.hypot(*(world.positions[drop] - (1, 0.2))) > 0.2 and world.positions[drop, 1] >= 0.02 - 1e-9
+
+
 def test_viscosity_damps_a_shear_wave_at_its_rate():
     world = World(NO_GRAVITY)
     world.add_fluid((0, 0, 2, 2), viscosity=0.02)

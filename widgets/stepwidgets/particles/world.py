@@ -15,6 +15,7 @@ from .fluid import Fluid
 from .hand import Hand
 from .inputs import link_properties, point, rectangle, size
 from .joints import Joints, frame_of
+from .leaks import Leaks
 from .links import Links
 from .matter import Matter
 from .shapes import Areas, Shapes
@@ -125,6 +126,7 @@ class World(Matter):
             for dt in self._substeps(h, rule, abs(gravity)):
                 substep(particles, constraints, gravity, dt, self._pace)
                 self.substeps_taken += 1
+            self._leaks.mend(particles)
         self.time += h
 
     def grab(self, at: Any, reach: float = 0.1) -> int:
@@ -234,5 +236,5 @@ class World(Matter):
             found.append(Shapes(boxes))
         if self._joints:
             found.append(Joints(particles, self._joints))
-        self._constraints = found
+        self._constraints, self._leaks = found, Leaks(self.bodies, self._walls)
         return found
