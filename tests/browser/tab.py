@@ -10,6 +10,11 @@ from ..harness import DRAWN
 FRAMES = (
     "n => new Promise(done => { const next = () => n-- ? requestAnimationFrame(next) : done(); next(); })"
 )
+# Makes the page behave as on a device too slow for any deadline of a few seconds.
+TOO_SLOW = """{
+  const timeout = AbortSignal.timeout.bind(AbortSignal);
+  AbortSignal.timeout = (ms) => timeout(ms < 5000 ? 0 : ms);
+}"""
 
 
 class Tab:

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from .. import harness
+from .tab import TOO_SLOW
 
 
 def boxes(tab, selector):
@@ -38,6 +39,13 @@ def test_the_figure_comes_first_in_few_requests_and_nothing_moves_afterwards(app
     held[0].continue_()
     expect(tab.page.locator("mjx-container").first).to_be_attached()
     assert boxes(tab, "h1, .sw-area") == before
+
+
+def test_a_device_that_misses_every_short_deadline_still_gets_the_lesson(app, visit):
+    tab = visit("about:blank", wait=False)
+    tab.page.add_init_script(TOO_SLOW)
+    tab.page.goto(app.url)
+    expect(tab.verdict()).to_contain_text("Runs away")
 
 
 def test_one_h_drives_all_three_and_a_blow_up_is_recovered_from(app, visit):

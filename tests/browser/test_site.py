@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from stepwidgets.app import gallery
 
 from .. import harness
+from .tab import TOO_SLOW
 from .test_jupyter import run_all
 
 pytestmark = pytest.mark.site
@@ -44,8 +45,11 @@ def test_each_lesson_draws_and_responds(site, visit, entry):
     harness.wait_until(lambda: lesson.locator("path.line").evaluate_all(paths) != before, 20)
 
 
-def test_a_share_link_opens(site, visit):
-    lesson = loaded(visit(f"{site}/02_decay.html#lesson=decay&h=0.25&k=12&v=1", wait=False, ignore=PROBES))
+def test_a_share_link_opens_even_on_a_slow_device(site, visit):
+    tab = visit("about:blank", wait=False, ignore=PROBES)
+    tab.page.add_init_script(TOO_SLOW)
+    tab.page.goto(f"{site}/02_decay.html#lesson=decay&h=0.25&k=12&v=1")
+    lesson = loaded(tab)
     expect(lesson.get_by_role("status").first).to_contain_text("hk = 3 is above 2")
 
 

@@ -18,6 +18,13 @@ const STYLE = `
 const dark = matchMedia("(prefers-color-scheme: dark)").matches;
 frame.src = frame.dataset.src + (dark ? "&theme=JupyterLab%20Dark" : "");
 
+// anywidget gives up on a widget that has not started within two seconds, which a slow phone can miss.
+frame.addEventListener("load", () => {
+  const { AbortSignal } = frame.contentWindow;
+  const timeout = AbortSignal.timeout.bind(AbortSignal);
+  AbortSignal.timeout = (ms) => timeout(Math.max(ms, 60000));
+});
+
 const watch = setInterval(() => {
   const inside = frame.contentDocument;
   const failure = inside?.querySelector('[data-mime-type="application/vnd.jupyter.stderr"], [data-mime-type$="error"]');

@@ -77,7 +77,7 @@ class Lesson {
 export default () => {
   let model, lesson;
   return {
-    // anywidget allows initialize two seconds, so the work waits for the first view.
+    // anywidget allows initialize only two seconds, so the work waits for the first view.
     initialize: (context) => void (model = context.model),
     render: ({ el }) => (lesson ??= new Lesson(model)).render(el),
   };
