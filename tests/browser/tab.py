@@ -14,6 +14,8 @@ FRAMES = (
 TOO_SLOW = """{
   const timeout = AbortSignal.timeout.bind(AbortSignal);
   AbortSignal.timeout = (ms) => timeout(ms < 5000 ? 0 : ms);
+  const later = setTimeout; // the widget manager looks for a model every 100 ms, for two seconds
+  window.setTimeout = (then, ms, ...rest) => later(then, ms === 100 && new Error().stack.includes("get_model") ? 5000 : ms, ...rest);
 }"""
 
 

@@ -13,10 +13,6 @@
   }
   node.textContent = JSON.stringify(config);
 
-  // anywidget gives up on a widget that has not started within two seconds, which a slow phone can miss.
-  const timeout = AbortSignal.timeout.bind(AbortSignal);
-  AbortSignal.timeout = (ms) => timeout(Math.max(ms, 60000));
-
   // On leaving, the page asks the server to stop its kernel, which is refused without this cookie.
   if (!/\b_xsrf=/.test(document.cookie)) {
     const token = [...crypto.getRandomValues(new Uint8Array(16))].map((byte) => byte.toString(16).padStart(2, "0"));

@@ -1,0 +1,19 @@
+// The widget libraries have two deadlines of two seconds. A slow phone can miss either, and would show no lesson.
+{
+  // anywidget's, for starting a widget.
+  const timeout = AbortSignal.timeout.bind(AbortSignal);
+  AbortSignal.timeout = (ms) => timeout(Math.max(ms, 60000));
+
+  // The widget manager's, for finding a model. It gives up without a last look.
+  let app;
+  Object.defineProperty(window, "jupyterapp", {
+    get: () => app,
+    set(started) {
+      app = started;
+      const manager = app.widgetManager;
+      if (!manager) return;
+      const find = manager.get_model.bind(manager);
+      manager.get_model = (id) => find(id).catch((error) => (manager.has_model(id) ? find(id) : Promise.reject(error)));
+    },
+  });
+}
