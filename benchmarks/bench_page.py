@@ -106,11 +106,12 @@ def run() -> Iterator[Row]:
                 yield Row(f"dashboard kernel {label}", kernel.memory_info().rss / 1e6, "MB", "budget", 150)
 
             tab.page.goto(f"{app.url}/voila/render/02_decay.ipynb")
-            tab.wait_for_figures()
+            tab.wait_for_equations()
             tab.seek("End")
             ours = repaint_ms(tab, tab.slider("h"), ".sw path.line", "d")
 
             tab.page.goto(f"{slow}/voila/render/13_sandbox.ipynb")
+            tab.wait_for_equations()
             for preset in list(SandboxLesson.presets)[:-1]:
                 tab.button(preset).click()
                 tab.settle()
@@ -119,21 +120,12 @@ def run() -> Iterator[Row]:
                 )
             yield Row("sandbox pauses, 150 ms away", tab.page.evaluate(PAUSE), "ms", "budget", 500)
 
-            rates = {}
             for path in notebooks.paths()[:-1]:
                 tab.page.goto(f"{slow}/voila/render/{path.name}")
-                tab.wait_for_figures()
+                tab.wait_for_equations()
                 tab.frames(30)
                 tab.button("Restart").click()
-                rates[path.stem] = tab.page.evaluate(FRAME_RATE)
-            slowest = min(rates, key=lambda name: rates[name])
-            for name in dict.fromkeys(["dashboard", slowest]):
-                yield Row(
-                    f"{name} plays, 150 ms away" + " (the slowest)" * (name == slowest),
-                    rates[name],
-                    "frames/s",
-                    "goal",
-                    55,
-                )
+                rate = tab.page.evaluate(FRAME_RATE)
+                yield Row(f"{path.stem} plays, 150 ms away", rate, "frames/s", "goal", 55)
             tab.close()
         yield Row("decay lesson repaints", ours, "ms", "`interact` and matplotlib", interact_ms(browser))

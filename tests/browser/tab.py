@@ -52,6 +52,12 @@ class Tab:
     def wait_for_figures(self):
         self.page.wait_for_selector(DRAWN, state="attached")
 
+    def wait_for_equations(self):
+        """They are the last part of a page to load."""
+        self.page.wait_for_selector("mjx-container", state="attached")
+        self.frames(2)
+        self.page.evaluate("document.fonts.ready")
+
     def frames(self, count):
         self.page.evaluate(FRAMES, count)
 

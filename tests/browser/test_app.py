@@ -37,7 +37,7 @@ def test_the_figure_comes_first_in_few_requests_and_nothing_moves_afterwards(app
     assert len(scripts) <= 15, scripts
     before = boxes(tab, "h1, .sw-area")
     held[0].continue_()
-    expect(tab.page.locator("mjx-container").first).to_be_attached()
+    tab.wait_for_equations()
     assert boxes(tab, "h1, .sw-area") == before
 
 
@@ -180,4 +180,5 @@ def test_a_dead_kernel_and_a_lost_server_are_announced_and_a_reload_keeps_the_se
         expect(tab.page.locator(".sw-offline")).to_contain_text("kernel has stopped")
         tab.button("Reload").click()
         expect(tab.box("h")).to_have_value("0.33")
+        tab.wait_for_equations()
     expect(tab.page.locator(".sw-offline")).to_contain_text("Reload to carry on")

@@ -29,10 +29,8 @@ def tab(request, app, browser):
 
 def test_it_is_accessible(tab):
     harness.require(AXE.exists(), "axe-core is missing. Run: npm install")
-    expect(tab.page.locator("mjx-container").first).to_be_attached()
+    tab.wait_for_equations()
     expect(tab.page.locator(".jp-MarkdownOutput:visible", has_text="$")).to_have_count(0)
-    tab.frames(2)
-    tab.page.evaluate("document.fonts.ready")
     tab.page.add_script_tag(path=AXE)
     assert tab.page.evaluate(FAULTS) == []
     expect(tab.page.get_by_role("heading", name="Exercises")).to_be_hidden()
