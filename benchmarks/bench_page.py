@@ -123,6 +123,9 @@ def run() -> Iterator[Row]:
             for path in notebooks.paths()[:-1]:
                 tab.page.goto(f"{slow}/voila/render/{path.name}")
                 tab.wait_for_equations()
+                if path.stem == "08_courant":  # it draws only whole steps, so give it one for every frame
+                    tab.slider("C").press("Home")
+                    tab.settle()
                 tab.frames(30)
                 tab.button("Restart").click()
                 rate = tab.page.evaluate(FRAME_RATE)

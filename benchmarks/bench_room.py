@@ -180,7 +180,32 @@ def full_room(browser: Any) -> Iterator[Row]:
     yield Row("until only the preheated kernels are left", culled, "s", "`--cull-after`", CULL)
 
 
+def all_at_once() -> Iterator[Row]:
+    """Seconds until the last of the room has the first figure's data."""
+
+    async def rush(server: harness.Server) -> float:
+        start = time.perf_counter()
+        students = await asyncio.gather(*(Student().open(server.url) for _ in range(STUDENTS)))
+        seconds = time.perf_counter() - start
+        for student in students:
+            student.socket.close()
+        await asyncio.sleep(0.1)
+        return seconds
+
+    with stock() as server:
+        peer = asyncio.run(rush(server))
+    for options in ((), ("--preheat", str(STUDENTS))):
+        with harness.app(*options) as server:
+            wait_for_quiet(server)
+            seconds = asyncio.run(rush(server))
+        label = f"{STUDENTS} students at once: the last one's data" + f", `{' '.join(options)}`" * bool(
+            options
+        )
+        yield Row(label, seconds, "s", "stock Voila", peer)
+
+
 def run() -> Iterator[Row]:
     with chromium() as browser:
         yield from alone(browser)
         yield from full_room(browser)
+    yield from all_at_once()

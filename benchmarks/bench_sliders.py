@@ -44,3 +44,10 @@ def run() -> Iterator[Row]:
         worst = max(milliseconds(lesson.update, **settings) for settings in settings_to_try(lesson))
         yield Row(f"{name}, slowest setting", worst, "ms", "budget", 250)
         lesson.close()
+
+    dashboard = lessons.load("side_by_side")()
+    usual, tenfold = (
+        statistics.median(milliseconds(dashboard.update, h=h * (1 + i / 1000)) for i in range(1, 22))
+        for h in (0.47, 0.047)
+    )
+    yield Row("side_by_side, ten times the frames", tenfold, "ms", "at the defaults", usual)

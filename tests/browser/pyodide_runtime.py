@@ -23,7 +23,12 @@ PANDAS = b"class DataFrame: pass\nclass Series: pass\nclass Timestamp: pass\n"
 
 
 def assemble(folder):
-    subprocess.run(["npm", "pack", "--silent", f"pyodide@{PYODIDE_VERSION}"], cwd=folder, check=True)
+    subprocess.run(
+        ["npm", "pack", "--silent", f"pyodide@{PYODIDE_VERSION}"],
+        cwd=folder,
+        check=True,
+        stdout=subprocess.DEVNULL,
+    )
     with tarfile.open(next(folder.glob("*.tgz"))) as archive:
         for member in archive:
             (folder / member.name).parent.mkdir(exist_ok=True)
