@@ -98,3 +98,10 @@ def test_a_client_of_the_older_protocol_is_answered_and_gets_the_scripts_unzippe
         script = app.url + re.search(r'src="(/voila/bundles/[^"]+)"', page)[1]
         zipped = harness.fetch(script, headers={"Accept-Encoding": "gzip"}).read()
         assert gzip.decompress(zipped) == harness.fetch(script).read() != b""
+
+
+@pytest.mark.parametrize("options", [(), ("--debug",)])
+def test_a_failing_lessons_traceback_shows_only_with_debug(options, tmp_path):
+    (tmp_path / "bqplot.py").write_text("raise RuntimeError('broken on purpose')")
+    with harness.app("--preheat", "0", *options, env={"PYTHONPATH": str(tmp_path)}) as app:
+        assert ("broken on purpose" in status(app.url)[1]) == bool(options)

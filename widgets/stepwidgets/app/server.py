@@ -111,9 +111,9 @@ def serve(
         notebooks.HOME: {"pool_size": preheat},
     }
     config.VoilaKernelManager.fill_delay = 2.5  # s; on a laptop, let the page load before starting another
-    interval = config.MappingKernelManager.cull_interval = max(1, cull_after // 20)
-    # Early by enough checks that a whole room's kernels are gone when the time is up.
-    config.MappingKernelManager.cull_idle_timeout = max(1, cull_after - 4 * interval)
+    # A little early, so that a whole room's kernels are gone when the time is up.
+    config.MappingKernelManager.cull_idle_timeout = cull_after - cull_after // 5
+    config.MappingKernelManager.cull_interval = max(1, cull_after // 20)
     config.MappingKernelManager.cull_busy = True
 
     app = App(config=config, ip=ip, port=port, open_browser=open_browser, log_level="WARN")

@@ -91,7 +91,10 @@ def _notebooks(folder: Path) -> None:
 def _jupyterlite(source: Path, output: Path, pyodide: Path | None) -> None:
     _notebooks(source / "files")
     wheels.pack_all(source / "pypi")
-    extensions = [str(path) for path in installed(jupyter_path("labextensions"), KERNEL, *WIDGET_EXTENSIONS)]
+    wanted = (KERNEL, *WIDGET_EXTENSIONS)
+    extensions = [str(path) for path in installed(jupyter_path("labextensions"), *wanted)]
+    if len(extensions) < len(wanted):
+        raise OSError(f"Jupyter cannot find all of {', '.join(wanted)}. See: jupyter labextension list")
     options = {
         "apps": ["lab", "repl"],
         "no_sourcemaps": True,
