@@ -33,21 +33,24 @@ def settings_to_try(lesson: Any) -> list[dict[str, Any]]:
     return rng.sample(corners, min(200, len(corners))) + points
 
 
+def near_ms(lesson: Any, key: str, start: float) -> float:
+    """The median of 21 small changes to one parameter."""
+    return statistics.median(
+        milliseconds(lesson.update, **{key: start * (1 + i / 1000)}) for i in range(1, 22)
+    )
+
+
 def run() -> Iterator[Row]:
     for name in lessons.names():
         lesson = lessons.load(name)()
         key, start = next(
             (k, getattr(lesson, k)) for k, p in lesson.parameters().items() if type(p) is Number
         )
-        near = [milliseconds(lesson.update, **{key: start * (1 + i / 1000)}) for i in range(1, 22)]
-        yield Row(f"{name}, at the defaults", statistics.median(near), "ms", "budget", 50)
+        yield Row(f"{name}, at the defaults", near_ms(lesson, key, start), "ms", "budget", 50)
         worst = max(milliseconds(lesson.update, **settings) for settings in settings_to_try(lesson))
         yield Row(f"{name}, slowest setting", worst, "ms", "budget", 250)
         lesson.close()
 
     dashboard = lessons.load("side_by_side")()
-    usual, tenfold = (
-        statistics.median(milliseconds(dashboard.update, h=h * (1 + i / 1000)) for i in range(1, 22))
-        for h in (0.47, 0.047)
-    )
+    usual, tenfold = (near_ms(dashboard, "h", h) for h in (0.47, 0.047))
     yield Row("side_by_side, ten times the frames", tenfold, "ms", "at the defaults", usual)

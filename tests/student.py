@@ -6,6 +6,7 @@ import re
 import uuid
 
 from jupyter_server.services.kernels.connection.base import deserialize_msg_from_ws_v1, serialize_msg_to_ws_v1
+from stepwidgets.app.pages import KERNEL_ID
 from tornado.httpclient import AsyncHTTPClient
 from tornado.websocket import websocket_connect
 
@@ -15,7 +16,7 @@ class Student:
         """Load the page and fetch its widgets' state, which is all that the first figure waits for."""
         response = await AsyncHTTPClient(max_clients=500).fetch(url + page, request_timeout=300)
         html = response.body.decode()
-        self.kernel = re.search(r'"kernelId": "([\w-]+)"', html)[1]
+        self.kernel = KERNEL_ID.search(html)[1]
         self.lesson = re.search(r'"model_id": "(\w+)"', html)[1]
         self.session = uuid.uuid4().hex
         address = f"{url.replace('http', 'ws')}/api/kernels/{self.kernel}/channels?session_id={self.session}"

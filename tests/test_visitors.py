@@ -8,6 +8,7 @@ import urllib.error
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from stepwidgets.app.pages import KERNEL_ID
 from tornado.websocket import websocket_connect
 
 from . import harness
@@ -91,7 +92,7 @@ def test_a_client_of_the_older_protocol_is_answered_and_gets_the_scripts_unzippe
 
     with harness.app("--preheat", "0") as app, ThreadPoolExecutor() as pool:
         page = status(app.url)[1]
-        kernel = re.search(r'"kernelId": "([\w-]+)"', page)[1]
+        kernel = KERNEL_ID.search(page)[1]
         address = f"ws://127.0.0.1:{app.port}/api/kernels/{kernel}/channels"
         assert b"update_states" in pool.submit(asyncio.run, ask_for_states(address)).result()
 

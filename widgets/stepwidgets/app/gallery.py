@@ -35,7 +35,7 @@ class Entry:
     needs: Sequence[str] = ("scipy", "contourpy")  # what the static site loads for it, beyond NumPy
 
 
-def _entry(path: Path) -> Entry | None:
+def _entry(path: Path, known: list[str]) -> Entry | None:
     """People edit this metadata by hand, so a mistake is named along with its notebook."""
     try:
         metadata = json.loads(path.read_bytes()).get("metadata", {})
@@ -43,7 +43,7 @@ def _entry(path: Path) -> Entry | None:
             return None
         about = dict(metadata["stepwidgets"])
         reject_unknown('"stepwidgets"', about, ("lesson", "summary", "tracks", "needs"))
-        about["lesson"] = choice("lesson", about.get("lesson"), lessons.names())
+        about["lesson"] = choice("lesson", about.get("lesson"), known)
         tracks = about.get("tracks", list(TRACKS))
         about["tracks"] = [
             choice("track", track, TRACKS) for track in ([tracks] if isinstance(tracks, str) else tracks)
@@ -55,7 +55,8 @@ def _entry(path: Path) -> Entry | None:
 
 def entries() -> list[Entry]:
     """Every notebook that describes itself, the start page first."""
-    return [entry for entry in map(_entry, notebooks.paths()) if entry]
+    known = lessons.names()
+    return [entry for path in notebooks.paths() if (entry := _entry(path, known))]
 
 
 @dataclass(frozen=True)

@@ -1,1 +1,1 @@
-"""The scenes of lessons that hold several. Each file's `draw` takes a few settings and gives a picture."""
+"""The scenes of lessons that hold several. Each is a function from a few settings to a picture."""

@@ -57,11 +57,8 @@ def _pair(runs: dict[str, Run], h: float, frames: int, remark: str) -> Picture:
 
 
 def springs_or_links(h: float, k: float, passes: int) -> Picture:
-    cloth, frames, dt = (
-        SpringCloth(SIDE, k),
-        frames_for(DURATION, h, at_most=MAX_FRAMES // passes),
-        h / passes,
-    )
+    frames = frames_for(DURATION, h, at_most=MAX_FRAMES // passes)
+    cloth, dt = SpringCloth(SIDE, k), h / passes
     springs = simulate(cloth, h=h, steps=frames, substeps=passes)
     if springs.verdict.kind == "stable":
         springs = replace(springs, verdict=_holding(springs.y))
