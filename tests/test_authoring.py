@@ -189,8 +189,8 @@ def test_a_common_mistake_is_named(mistake, words):
         (lambda: Exercise("e", "k={k}", {"h": (1, 2), "k": (1, 2)}, lambda h, k: h * k), "no place for {h}"),
     ],
 )
-def test_a_mistake_that_leaves_the_rest_working_gets_a_warning(mistake, words):
-    with pytest.warns(UserWarning, match=words):
+def test_a_mistake_in_a_definition_is_refused(mistake, words):
+    with pytest.raises(ValueError, match=words):
         mistake()
 
 

@@ -13,7 +13,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from stepwidgets import Ode
-from stepwidgets.systems.typed.equations import read_equations
+from stepwidgets.notation.equations import read_equations
 
 from .test_homework_equations import DAMPED, READ, slopes, t, v, w, y, z
 

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.integrate import solve_ivp
 from stepwidgets import Ode, simulate
-from stepwidgets.systems.typed.equations import read_equations
+from stepwidgets.notation.equations import read_equations
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 t, y, v, z, w = 0.3, 0.7, -1.1, 0.4, 1.9  # a time, and a state

@@ -130,29 +130,24 @@ def test_the_answer_varies_and_the_start_does_not_give_it_away(name, settings, f
 
 
 @pytest.mark.parametrize(
-    ("h", "true_words"),
+    ("lesson", "word"),
     [
-        (0.05, {"stay stable"}),
-        (0.17, {"stay stable", "oscillate"}),
-        (0.2, {"stay stable", "oscillate", "sit on the edge"}),
-        (0.3, {"explode"}),
+        (sw.ConstraintsLesson, "constraints"),
+        (sw.DecayLesson, "stay stable"),
+        (sw.RippledBallLesson, "stays in"),
     ],
 )
-def test_every_true_word_is_right_on_the_decay(h, true_words):
-    lesson = sw.DecayLesson(h=h, k=10)
-    words = ("stay stable", "oscillate", "sit on the edge", "explode")
-    assert {word for word in words if is_right(lesson, word)} == true_words
+def test_a_word_that_the_page_does_not_offer_is_refused_and_uses_up_no_try(lesson, word):
+    asking = lesson(predict=True)
+    with pytest.raises(ValueError, match="Unknown answer"):
+        asking.answer(word)
+    assert asking.answer(asking.question().options[0]).startswith(("Right", "Not so"))
 
 
 def test_there_is_no_second_try():
     lesson = sw.DecayLesson(h=0.05, k=10, predict=True)
     told = lesson.answer("explode")
     assert told.startswith("Not so") and lesson.answer("stay smooth") == told
-
-
-def test_a_ball_that_rattles_stays_in():
-    lesson = sw.RippledBallLesson(h=0.42)
-    assert is_right(lesson, "stays in") and is_right(lesson, "rattles") and not is_right(lesson, "stays calm")
 
 
 @pytest.mark.parametrize(("guess", "right"), [("0,01 s", True), (0.0107, True), (0.005, False)])
@@ -168,17 +163,16 @@ def test_a_second_order_method_may_always_be_said_to_gain_four(h):
 
 
 @pytest.mark.parametrize(
-    ("equation", "y0", "true_words"),
+    ("equation", "y0"),
     [
-        ("x' = v; v' = (1 - x^2) v - x", [2, 0], {"stay calm", "stay stable", "oscillate"}),
-        ("x' = v; v' = -sin(x)", [1, 0], {"stay calm", "stay stable", "oscillate"}),
-        ("y' = y/4", 1, {"stay calm", "stay stable"}),
+        ("x' = v; v' = (1 - x^2) v - x", [2, 0]),
+        ("x' = v; v' = -sin(x)", [1, 0]),
+        ("y' = y/4", 1),
     ],
 )
-def test_what_the_equation_does_is_not_held_against_the_method(equation, y0, true_words):
+def test_what_the_equation_does_is_not_held_against_the_method(equation, y0):
     question = sw.OwnEquationLesson(equation, y0=y0, methods="rk4", h=0.05, t_end=20).question()
-    words = (*question.options, "stay stable", "oscillate", "explode", "break down")
-    assert {word for word in words if question.mark(word)[0]} == true_words
+    assert [word for word in question.options if question.mark(word)[0]] == ["stay calm"]
 
 
 def test_a_solution_that_ends_gets_no_question():

@@ -4,7 +4,6 @@ The fixtures named `released*` were recorded from commit 7ebc356. Add to them, a
 """
 
 import functools
-import importlib
 import inspect
 import json
 import sys
@@ -34,16 +33,6 @@ NOTEBOOKS = {
     "12_bounce": "bounce",
     "13_sandbox": "sandbox",
 }
-IMPORTS = {
-    "panels": "Arrows Axis Card Discs Dots Handle Line Links Mark Note Panel Picture Style Text Timeline Track "
-    "box broken xy",
-    "ui.lesson": "Lesson",
-    "ui.parameters": "Number Whole Choice Buttons Several Switch Words Numbers",
-    "ui.questions": "Question",
-    "numerics.methods": "METHODS Method explicit_euler implicit_euler linearized_implicit_euler trapezoid midpoint "
-    "rk4 symplectic_euler verlet velocity_verlet",
-    "lessons.drawing.common": "METHOD_STYLES frames_for history time_axis verdict_note",
-}
 
 
 def as_json(value):
@@ -53,11 +42,6 @@ def as_json(value):
 def test_names():
     assert set(RELEASED["all"]) <= set(sw.__all__)
     assert all(getattr(sw, name) for name in RELEASED["all"])
-
-
-@pytest.mark.parametrize("module", IMPORTS)
-def test_imports(module):
-    assert set(IMPORTS[module].split()) <= set(dir(importlib.import_module(f"stepwidgets.{module}")))
 
 
 @pytest.mark.parametrize("name", CALLS["signatures"])
@@ -81,7 +65,7 @@ def test_lessons_keep_their_defaults(name):
 
 
 @pytest.mark.parametrize("row", RELEASED["presets"], ids=lambda row: f"{row[0]}: {row[1]}")
-def test_presets_links_run_labels_and_answers(row):
+def test_presets_links_and_run_labels(row):
     name, preset, link, settings, labels = row
     chosen, opened = getattr(sw, name)(), sw.from_link(link)
     chosen.preset(preset)
@@ -89,10 +73,6 @@ def test_presets_links_run_labels_and_answers(row):
         assert type(lesson).__name__ == name
         assert settings.items() <= as_json(lesson.settings).items()
         assert set(labels) <= set(lesson.runs)
-    for word in CALLS["answers"][link] or [1.0]:
-        opened.predict = True
-        assert opened.answer(word)
-        opened.predict = False
     chosen.close()
     opened.close()
 

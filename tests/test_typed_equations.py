@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from stepwidgets import Ode, simulate
-from stepwidgets.systems.typed.equations import read_equations, read_numbers
+from stepwidgets.notation.equations import read_equations, read_numbers
 
 
 def slopes(text, *y, t=0.3):

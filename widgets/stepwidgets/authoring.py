@@ -23,6 +23,7 @@ from .lessons.drawing.common import (
 from .lessons.drawing.questions import true_start, yes_or_no
 from .lessons.drawing.stability import eigenvalue_marks, plane, region_mark
 from .lessons.drawing.yours import Steps, Yours
+from .notation.tables import Row, read_row, read_table
 from .numerics.analysis import measured_order, stability_limit
 from .numerics.equation import Equation, Vector
 from .numerics.methods import METHODS
@@ -59,7 +60,6 @@ from .particles.world import World
 from .systems.decay import Decay
 from .systems.mechanical import Mechanical
 from .systems.ode import Ode
-from .systems.typed.tables import Row, read_row, read_table
 from .ui.lesson import Lesson
 from .ui.parameters import Buttons, Choice, Moment, Number, Numbers, Several, Switch, Whole, Words
 from .ui.questions import NoQuestion, Question, no_result

@@ -7,7 +7,6 @@ import random
 import re
 import reprlib
 import unicodedata
-import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -72,9 +71,8 @@ class Exercise:
         placed = {place["name"] for place in PLACE.finditer(self.task)}
         varying = {name for name, (low, high) in self.ranges.items() if low != high}
         if placed & self.ranges.keys() and (unseen := sorted(varying - placed)):
-            warnings.warn(
-                f"The task of {self.name!r} has no place for {{{unseen[0]}}}, so students never see it.",
-                stacklevel=3,
+            raise ValueError(
+                f"The task of {self.name!r} has no place for {{{unseen[0]}}}, so students never see it."
             )
 
     @property

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..arguments import real, suggestion
+from ..notation.equations import Equations, read_equations, read_numbers
 from ..numerics.methods import METHODS
 from ..numerics.simulate import simulate
 from ..panels import Picture
 from ..systems.ode import Ode, typed_ode
-from ..systems.typed.equations import Equations, read_equations, read_numbers
 from ..ui.lesson import Lesson
 from ..ui.parameters import Number, Numbers, Several, Whole, Words, read_number
 from ..ui.questions import NoQuestion, Question

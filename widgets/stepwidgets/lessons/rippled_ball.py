@@ -64,7 +64,6 @@ class RippledBallLesson(Lesson):
             run.verdict.text,
             tuple(MEANINGS),
             meanings=MEANINGS,
-            other_words={"stays in": run.verdict.kind != "unstable"},
             start=at_start(self.ball),
         )
 

@@ -1,7 +1,6 @@
 """The kinds of mark that a panel can hold."""
 
 import reprlib
-import warnings
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal
@@ -61,9 +60,7 @@ class Mark:
         if not isinstance(self.points, np.ndarray):
             object.__setattr__(self, "points", np.array(self.points, float))
         if self.times is not None and len(self.times) != len(self.points):
-            warnings.warn(
-                f"{kind} has {len(self.times)} times for {len(self.points)} points or frames.", stacklevel=3
-            )
+            raise ValueError(f"{kind} has {len(self.times)} times for {len(self.points)} points or frames.")
 
     def at(self, t: float) -> Array:
         """The points that show at time t."""

@@ -1,7 +1,6 @@
 """Panels, and how a lesson arranges them."""
 
 import reprlib
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
@@ -118,7 +117,7 @@ class Note:
 
     def __post_init__(self) -> None:
         if self.kind not in KINDS:
-            warnings.warn(f"A Note's kind {self.kind!r} is none of {', '.join(KINDS[1:])}.", stacklevel=3)
+            raise ValueError(f"A Note's kind {self.kind!r} is none of {', '.join(KINDS[1:])}.")
 
 
 @dataclass(frozen=True, eq=False)

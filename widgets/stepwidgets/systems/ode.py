@@ -1,16 +1,15 @@
 """Any system of first-order equations."""
 
-import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from ..arguments import suggests_keywords, vector
+from ..notation.equations import Equations, read_problem
 from ..numerics.equation import Equation, Vector
 from ..numerics.smooth import SmoothSystem
 from ..numerics.user_code import call, require_function
-from .typed.equations import Equations, read_equations
 
 
 class Ode(SmoothSystem):
@@ -36,13 +35,9 @@ class Ode(SmoothSystem):
         """Read equations such as "y'' + 2y' + 5y = 0, y(0) = 1, y'(0) = 0". The text is never run as Python.
 
         An equation of order n gives n columns: y, y', ... Start values that the text lacks come from `y0`,
-        as a list or by name. Whatever may have been misread gives a warning.
+        as a list or by name. Text that has two readings is refused with a ValueError.
         """
-        equations = read_equations(text, y0)
-        start, doubts = equations.start(y0)
-        for doubt in doubts:
-            warnings.warn(doubt, stacklevel=3)
-        return typed_ode(equations, start)
+        return typed_ode(*read_problem(text, y0))
 
     def initial_state(self) -> Vector:
         return self.y0.copy()

@@ -3,7 +3,6 @@
 import contextlib
 import inspect
 import threading
-import warnings
 from collections.abc import Collection, Iterator, Mapping
 from types import MappingProxyType
 from typing import Any, Self
@@ -43,11 +42,10 @@ class Core(Scene, traitlets.HasTraits):
                 menu.lend_parameters(cls)
         if inspect.isfunction(code := vars(cls).get("code")):
             raise TypeError(f"{cls.__name__}.code must be a list of functions, such as [{code.__name__}].")
-        cls._warn_of_unknown_names()
+        cls._refuse_unknown_names()
 
     @classmethod
-    def _warn_of_unknown_names(cls) -> None:
-        """The rest of the lesson still works with them."""
+    def _refuse_unknown_names(cls) -> None:
         parameters = cls._declared()
         users = {f"The preset {name!r}": preset for name, preset in _own(cls, "presets", dict).items()}
         users |= {
@@ -58,7 +56,7 @@ class Core(Scene, traitlets.HasTraits):
             for name in names:
                 if name not in parameters:
                     message = f"{user} names {name!r}, which is no parameter of {cls.__name__}."
-                    warnings.warn(f"{message} {suggestion(name, parameters)}", stacklevel=2)
+                    raise ValueError(f"{message} {suggestion(name, parameters)}")
 
     def __init__(self, **settings: Any) -> None:
         self._lock = threading.RLock()  # JupyterLab handles widget messages on a thread of their own

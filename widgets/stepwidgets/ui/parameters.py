@@ -3,7 +3,6 @@
 import math
 import reprlib
 import textwrap
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -179,7 +178,7 @@ def _as_options(label: str, options: Any, default: Any) -> dict[str, str]:
     if not all(isinstance(value, str) for value in found):
         raise TypeError(f"The options of {label!r} must be words, not {reprlib.repr(list(found))}.")
     if not found.keys() >= ({*default} if isinstance(default, list | tuple) else {default}):
-        warnings.warn(f"The default of {label!r}, {default!r}, is not among its options.", stacklevel=3)
+        raise ValueError(f"The default of {label!r}, {default!r}, is not among its options.")
     return found
 
 

@@ -1,6 +1,5 @@
 """Predict, then see."""
 
-import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
@@ -26,8 +25,6 @@ class Question:
     _: KW_ONLY
     #: What each option means, in plain words. No two may be true of the same run.
     meanings: Mapping[str, str] = field(default_factory=dict)
-    #: Words that the page does not offer but `Lesson.answer` takes, and whether each is true of the run.
-    other_words: Mapping[str, bool] = field(default_factory=dict)
     #: The answer that theory gives, which is right too. If the run's differs, `gap` says why.
     theory: str | float | None = None
     gap: str = ""
@@ -36,9 +33,7 @@ class Question:
 
     def __post_init__(self) -> None:
         if isinstance(self.answer, str) and self.answer not in self.options:
-            warnings.warn(
-                f"The answer {self.answer!r} is not among the options {self.options}.", stacklevel=3
-            )
+            raise ValueError(f"The answer {self.answer!r} is not among the options {self.options}.")
 
     def mark(self, guess: Any) -> tuple[bool, str]:
         """Whether the guess is right, and what to tell the student."""
@@ -62,8 +57,6 @@ class Question:
         if not right:
             source = "the run says" if isinstance(self.answer, str) else "the answer is"
             opening = f"Not so. You said {self._written(said)}, and {source} {truth}."
-        elif said in self.other_words and said != self.answer:
-            opening = f"Right: {said}. More exactly: {truth}."
         else:
             opening = f"Right: {truth}."
 
@@ -77,19 +70,16 @@ class Question:
 
     def _read(self, guess: Any) -> str | float:
         if isinstance(self.answer, str):
-            return choice("answer", guess, [*self.options, *self.other_words])
+            return choice("answer", guess, self.options)
         if not isinstance(guess, str):
             return real("answer", guess)
-        try:
-            return choice("answer", guess, self.other_words)
-        except ValueError:
-            return real("answer", read_number("answer", guess, self.unit))
+        return real("answer", read_number("answer", guess, self.unit))
 
     def _is_right(self, said: str | float) -> bool:
         # Comparing with a NumPy number gives a NumPy bool, which cannot be sent to the page.
         accepted: Sequence[Any] = [self.answer] if self.theory is None else [self.answer, self.theory]
         if isinstance(said, str):
-            return bool(self.other_words.get(said, said in accepted))
+            return said in accepted
         return any(abs(said - number) <= self.within * abs(number) for number in accepted)
 
     def _written(self, answer: str | float) -> str:

@@ -15,7 +15,6 @@ from ...ui.scene import Scene
 from ...wording import count, num, num_unlike
 from ..drawing.cloth import at_start, shared_height, sheet
 from ..drawing.common import MAX_FRAMES, PLAIN, SUBSTEPPED, frames_for, history, time_axis, verdict_note
-from ..drawing.questions import ABOUT_THE_SAME, least
 from .shared import FRAME, PASSES
 
 SIDE, DURATION = 7, 1.5
@@ -47,7 +46,6 @@ class SpringsOrLinks(Scene):
             f"{springs.verdict.text} {_about_the_limit(k, dt, springs)}",
             tuple(meanings),
             meanings=meanings,
-            other_words=_which_stretches_less(runs),
             theory=_in_theory(h, k, passes, springs),
             start=at_start(CLOTH),
         )
@@ -85,7 +83,6 @@ class EqualWork(Scene):
             by_substeps / by_iterations,
             _compared(passes, iterated, substepped),
             within=0.2,
-            other_words=_which_stretches_less(runs),
             theory=passes,
             gap=f"Roughly, n substeps divide the stretch by n², and n iterations by n. Here they divide it by "
             f"{num(by_substeps)} and by {num(by_iterations)}.",
@@ -141,11 +138,6 @@ def _in_theory(h: float, k: float, passes: int, springs: Run) -> str | None:
     cloth = SpringCloth(SIDE, k)
     finer = integrate(cloth, springs.method, h, springs.planned, 3 * passes)
     return ANSWERS[cloth.judge_stretch(finer.y).finding]
-
-
-def _which_stretches_less(runs: dict[str, Run]) -> dict[str, bool]:
-    winner = least({name: largest_stretch(run) for name, run in runs.items()})
-    return {name: name == winner for name in (*runs, ABOUT_THE_SAME)}
 
 
 def _compared(passes: int, iterated: Run, substepped: Run) -> str:

@@ -14,7 +14,6 @@ from ...ui.questions import NoQuestion, Question, no_result
 from ...ui.start import TITLE
 from ...wording import num
 from .common import EXACT, GUIDE, METHOD_STYLES, Curve, history, level, named, time_axis, upright
-from .questions import everyday_words
 from .yours import STYLES as STUDENT_STYLES
 
 EULERS = ("explicit_euler", "implicit_euler")
@@ -40,7 +39,6 @@ def what_explicit_euler_does(decay: Decay, run: Run) -> Question | NoQuestion:
         run.verdict.text,
         tuple(meanings),
         meanings=meanings,
-        other_words=everyday_words(run),
         start=_at_start(decay, run.h),
     )
 

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from ...numerics.equation import Vector
 from ...numerics.run import Run
 from ...numerics.smooth import SmoothSystem
 from ...panels import Axis, Dots, Line, Panel, Style, xy
@@ -23,7 +22,6 @@ OUTCOMES = {
 }
 ABOUT_THE_SAME = "about the same"
 SAME = 0.05  # of the larger amount; nobody could call a closer race
-SWING = 0.05  # of a curve's range; a smaller turn is a wiggle, and no oscillation
 
 
 def outcome(subject: str, run: Run, start: Panel, scene: str = "", **details: Any) -> Question | NoQuestion:
@@ -37,37 +35,9 @@ def outcome(subject: str, run: Run, start: Panel, scene: str = "", **details: An
         run.verdict.text,
         tuple(meanings),
         meanings=meanings,
-        other_words=everyday_words(run),
         start=start,
         **details,
     )
-
-
-def everyday_words(run: Run) -> dict[str, bool]:
-    """Whether each of these is true of a run. Several may be, so the page does not offer them."""
-    kind = run.verdict.kind
-    sizes = np.abs(run.y).max(axis=1)
-    half = (len(sizes) + 1) // 2
-    bounded = run.status == "finished" and sizes[half:].max() <= sizes[:half].max()
-    exploding = kind == "unstable" and run.verdict.finding != "gains energy" and not bounded
-    return {
-        "stay stable": kind != "unstable",
-        "oscillate": kind == "oscillating" or (not exploding and any(map(_swings, run.y.T))),
-        "explode": kind == "unstable",
-        "break down": run.status != "finished",
-    }
-
-
-def _swings(values: Vector) -> bool:
-    """Whether a curve turns at least twice, each time by a fair share of its range."""
-    moves = np.diff(values)
-    moves = moves[moves != 0]
-    if not len(moves):
-        return False
-    turns = np.flatnonzero(np.diff(np.sign(moves))) + 1
-    legs = np.add.reduceat(moves, np.r_[0, turns])
-    long_legs = legs[np.abs(legs) > SWING * np.ptp(values)]
-    return bool(np.count_nonzero(np.diff(np.sign(long_legs))) >= 2)
 
 
 def true_start(system: SmoothSystem, end: float) -> Panel:

@@ -4,7 +4,7 @@ import itertools
 import re
 from dataclasses import replace
 
-from ...arguments import suggestion
+from ..arguments import suggestion
 from .functions import FUNCTIONS, GREEK
 from .source import Source, Token, partners, swap
 

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from ...numerics.equation import Vector
 from .evaluate import compiled, solved, value_of
 from .isolate import NotLinear, collected, quotient
 from .names import Scope
@@ -105,7 +104,7 @@ class Slopes:
         self._rows = [[compiled(tree, scope.constants, places) for tree in row] for row in solution.rows]
         self._slopes = [places[column + "'"] for column in columns]
 
-    def __call__(self, t: float, y: Vector) -> Vector:
+    def __call__(self, t: float, y: np.ndarray) -> np.ndarray:
         values = [float(t), *y.tolist()]
         for step in self._steps:
             values.append(step(values))

@@ -1,6 +1,7 @@
 """A typed system: equations of any order, named constants and start values."""
 
 import contextlib
+import warnings
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -173,3 +174,12 @@ def _refuse_no_equation(source: Source, definitions: list[Statement]) -> None:
             fix += swap(line.right[-1], "") if words[-1] == "dt" else []
             break
     source.fail(token, f"{problem} For an equation, write {name[:40]}' = .", fix)
+
+
+def read_problem(text: str, y0: Any = None) -> tuple[Equations, list[float]]:
+    """Return the equations in the text, and their start values."""
+    equations = read_equations(text, y0)
+    start, doubts = equations.start(y0)
+    for doubt in doubts:
+        warnings.warn(doubt, stacklevel=4)
+    return equations, start

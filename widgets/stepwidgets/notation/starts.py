@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ...arguments import real, vector
-from ...wording import count
+from ..arguments import real, vector
+from ..wording import count
 from . import derivatives
 from .evaluate import value_of
 from .expression import read_formula
