@@ -113,3 +113,54 @@ def test_the_verdict_turns_at_the_limit(omega, damping, method):
     limit = stability_limit(system, method)
     assert simulate(system, method, h=0.99 * limit, steps=3).verdict.kind != "unstable"
     assert simulate(system, method, h=1.01 * limit, steps=3).verdict.kind == "unstable"
+
+
+def cromer(f, t, y, h):
+    v = y[1] + h * f(t, y)[1]
+    return [y[0] + h * v, v]
+
+
+def cromer_in_a_plane(f, t, y, h):
+    _, _, ax, ay = f(t, y)
+    vx, vy = y[2] + h * ax, y[3] + h * ay
+    return [y[0] + h * vx, y[1] + h * vy, vx, vy]
+
+
+def euler_by_index(f, t, y, h):
+    return [y[i] + h * f(t, y)[i] for i in range(3)]
+
+
+def with_its_own_force(f, t, y, h):
+    v = y[1] - h * 4 * np.sin(y[0])
+    return [y[0] + h * v, v]
+
+
+@pytest.mark.parametrize(
+    ("system", "step", "limit"),
+    [
+        (Ode.from_text("x' = v, v' = -4x", [1, 0]), cromer, 1),
+        (Ode.from_text("x' = v, v' = -4e12x", [1e-9, 0]), cromer, 1e-6),
+        (Ode.from_text("x' = v, v' = -x - v", [1, 0]), cromer, math.sqrt(5) - 1),
+        (Ode.from_text("x' = v, v' = -x - 4v", [1, 0]), cromer, 2 * (math.sqrt(5) - 2)),
+        (Ode.from_text("x' = v, v' = -9.81 - 4v", [1, 0]), cromer, 0.5),
+        (Ode.from_text("x' = v, v' = -4sin(x)", [0, 0]), with_its_own_force, 1),
+        (Ode.from_text("x' = u, y' = v, u' = -x, v' = -25y", [1, 1, 0, 0]), cromer_in_a_plane, 0.4),
+        (Mechanical(lambda t, q, v: [-1, -25] * q, [1, 1], [0, 0]), cromer_in_a_plane, 0.4),
+        (Ode.from_text("a' = b - a, b' = -20b, c' = c + a", [1, 1, 1]), euler_by_index, 0.1),
+        (Decay(5), lambda f, t, y, h: y - h * 5 * y, 0.4),
+    ],
+)
+def test_a_step_that_was_written_for_one_equation_is_analysed_on_it(system, step, limit):
+    assert stability_limit(system, step) == pytest.approx(limit, rel=1e-6)
+
+
+def test_euler_cromer_by_index_is_judged_as_symplectic_euler_is():
+    system = Ode.from_text("x' = v, v' = -4x", [1, 0])
+    assert simulate(system, cromer, h=0.02, steps=500).verdict.kind == "stable"
+    assert "The limit is h = 1," in simulate(system, cromer, h=1.1, steps=50).verdict.text
+
+    def with_drag(f, t, y, h):
+        v = 0.99 * (y[1] + h * f(t, y)[1])
+        return [y[0] + h * v, v]
+
+    assert simulate(system, with_drag, h=0.02, steps=500).verdict.finding == "damped"

@@ -18,17 +18,19 @@ class Spectrum:
     jacobian: Vector | None  # None if the system is too large, and only its fastest modes are known
     eigenvalues: Vector  # one of each conjugate pair
     shapes: Vector  # the eigenvector of each, as a column
+    t: float = 0.0
+    state: Vector | None = None
 
     @classmethod
     def at(cls, f: Equation, t: float, y: Vector, sizes: Vector | None = None) -> "Spectrum":
         """`sizes` says how large each component gets, if that is known."""
         if len(y) > 4 * DENSE:
-            return cls(None, *_fastest_modes(f, t, y))
+            return cls(None, *_fastest_modes(f, t, y), t, y)
         jacobian = dense_jacobian(f, t, y, sizes)
         values, vectors = np.linalg.eig(jacobian)
         size = np.abs(values)
         real, imag = (np.where(np.abs(part) > NOISE * size, part, 0) for part in (values.real, values.imag))
-        return cls(jacobian, (real + 1j * imag)[imag >= 0], vectors[:, imag >= 0])
+        return cls(jacobian, (real + 1j * imag)[imag >= 0], vectors[:, imag >= 0], t, y)
 
     def oscillators(self, layout: Sequence[int]) -> Vector:
         """The stiffness and the damping that each mode of a mechanical system feels, as two rows."""

@@ -2,7 +2,8 @@
 
 Near a state, an equation splits into modes. Each mode is a linear system y' = Ay of two unknowns,
 and one step of a method on it is a 2 by 2 matrix, whose trace and determinant decide everything.
-A method that was given by its coefficients has a formula for the same result.
+A method that was given by its coefficients has a formula for the same result. A user's step that
+was written for one equation is analysed on that equation, in own_modes.py.
 """
 
 import math
@@ -15,10 +16,12 @@ from .equation import Equation, UserCodeError, Vector
 from .method import Method
 from .multistep import Multistep
 from .newton import SolveFailed
+from .own_modes import OwnStep, own_modes
 from .spectrum import DENSE, Spectrum
 
 #: Values of |hλ| at which a limit is looked for: closest together where limits usually lie.
 LADDER = np.r_[np.geomspace(1e-9, 0.04, 20), np.geomspace(0.05, 20, 70), np.geomspace(25, 1e6, 30)]
+MOST_COUPLED = 60  # unknowns, up to which a user's mechanical step is checked against the whole system
 
 
 def rotations(eigenvalues: Vector) -> Vector:
@@ -87,9 +90,15 @@ class Amplification:
 
 
 def amplification(method: Method, modes: Vector, h: float | Vector, split: bool = False) -> Amplification:
-    """`split` says that the modes are `oscillators` and not `rotations`."""
+    """The modes are `rotations`, `own_modes`, or with `split` they may be `oscillators`."""
     with np.errstate(all="ignore"):
-        factor = method.factor(h * (modes[:, 0, 0] + 1j * modes[:, 1, 0]))
+        if modes.dtype == object:
+            steps = (h * np.ones(len(modes))).tolist()
+            factor: Vector | None = np.array(
+                [mode.factor(step) for mode, step in zip(modes, steps, strict=True)]
+            )
+        else:
+            factor = method.factor(h * (modes[:, 0, 0] + 1j * modes[:, 1, 0]))
         if factor is not None:
             bounded = np.abs(factor) <= 1 + _slack(method)
         else:
@@ -165,6 +174,32 @@ class Linearization:
             # An overdamped mode has two real eigenvalues. Its shape tells which oscillator it is.
             by_shape = np.hstack([spectrum.oscillators(method.layout) for spectrum in spectra])
             self.modes = oscillators(*np.where(tamed.imag == 0, by_shape, [self.rates**2, -2 * tamed.real]))
+        #: Whether this is a user's step that must be analysed on the system's own equation.
+        self.tied = method.own and self._is_tied()
+        if self.tied:
+            self.modes, self.split = own_modes(method, list(spectra)), True
+
+    def _is_tied(self) -> bool:
+        """Return whether the step acts on the whole system otherwise than on its modes one by one."""
+        index = self.state[np.abs(self.eigenvalues).argmax()]
+        spectrum = self.spectra[index]
+        if spectrum.jacobian is None or len(spectrum.jacobian) > DENSE:
+            return False
+        values = spectrum.eigenvalues
+        modes = self.modes[self.state == index] if self.split else rotations(values)
+        for h in np.array([0.3, 1.3]) / (np.abs(values).max() or 1.0):
+            try:
+                matrices = _step_matrices(self.method, modes, np.full(len(modes), h), self.split)
+            except UserCodeError:
+                return True
+            if self.split and len(spectrum.jacobian) > MOST_COUPLED:
+                return False
+            # The trace is the sum of all the factors. A real eigenvalue is only half of a 2 by 2 mode.
+            by_modes = np.trace(matrices, axis1=1, axis2=2) @ np.where(values.imag > 0, 1, 0.5)
+            whole = np.trace(OwnStep(self.method, spectrum).matrix(float(h)))
+            if abs(whole - by_modes) > 1e-5 * len(values):
+                return True
+        return False
 
     def step(self, h: float) -> Amplification:
         return amplification(self.method, self.modes, h, self.split)
@@ -189,6 +224,8 @@ class Linearization:
         # On an undamped mode, growth of high order in h hides in rounding at small h, so look no lower than 0.05.
         z = LADDER[:: 3 if self.method.own else 1]
         h = np.maximum(z, np.where(undamped, 0.05, 100 * _slack(self.method))[:, None]) / rates[:, None]
+        if self.tied:  # one step matrix serves all the modes of a state, so they share their steps
+            h = 1.5 ** np.ceil(np.log(h * rates.max()) / np.log(1.5)) / rates.max()
         grows = self._grows(modes, h)
         if grows[:, 0].any():
             return 0.0
@@ -221,7 +258,7 @@ class Linearization:
     def coupled_factor(self, h: float) -> float | None:
         """Forces that depend on velocity couple a split method's modes. This is their factor's size, together."""
         jacobian = self.spectra[0].jacobian
-        if not self.split or len(self.spectra) > 1 or jacobian is None or len(jacobian) > DENSE:
+        if self.tied or not self.split or len(self.spectra) > 1 or jacobian is None or len(jacobian) > DENSE:
             return None
         order, n = self.method.layout or range(len(jacobian)), len(jacobian) // 2
         jacobian = jacobian[np.ix_(order, order)]
