@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ..arguments import choice, plain
+from ..arguments import choice
 from .equation import Equation, UserCodeError, Vector
 from .methods import METHODS, Method
+from .names import method_key
 from .newton import SolveFailed
 
 PAST = 6  # calls, which is more than a step that remembers needs to get going
@@ -84,16 +85,7 @@ def as_method(method: Any) -> Method:
         return method
     if callable(method):
         return own_method(method)
-    if isinstance(method, str):
-        if plain(method).replace("_", "") == "leapfrog":
-            raise ValueError(
-                f"method {method!r} means two things. Use 'two_step_midpoint' for y[n+1] = y[n-1] + 2h f[n], "
-                "or 'verlet' for positions and velocities."
-            )
-        method = next(
-            (name for name, known in METHODS.items() if plain(known.label) == plain(method)), method
-        )
-    return METHODS[choice("method", method, METHODS)]
+    return METHODS[method_key(method) if isinstance(method, str) else choice("method", method, METHODS)]
 
 
 def own_method(function: Callable[..., Any]) -> Method:

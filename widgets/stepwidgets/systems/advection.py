@@ -36,6 +36,7 @@ def centred(left: Vector, u: Vector, right: Vector, courant: float) -> Vector:
 
 
 SCHEMES: dict[str, Scheme] = {"upwind": upwind, "Lax-Wendroff": lax_wendroff, "centred": centred}
+OTHER_NAMES = {"centered": "centred", "FTCS": "centred", "donor cell": "upwind"}
 
 
 def gain(scheme: Scheme, courant: float, angle: Vector) -> Vector:
@@ -80,7 +81,8 @@ class Advection(System):
         if callable(method):
             label, scheme = name_of(method, "your scheme"), method
         else:
-            label = choice("method", method or "upwind", SCHEMES)
+            label = choice("method", method or "upwind", [*SCHEMES, *OTHER_NAMES])
+            label = OTHER_NAMES.get(label, label)
             scheme = SCHEMES[label]
 
         def step(f: Equation, t: float, u: Vector, h: float) -> Vector:

@@ -7,13 +7,15 @@ import numpy as np
 
 from ..arguments import vector
 from ..numerics.equation import Equation, Vector
+from ..numerics.signatures import mechanical_order
 from ..numerics.smooth import SmoothSystem
-from ..numerics.user_code import call, require_function
+from ..numerics.user_code import call
 
 
 class Mechanical(SmoothSystem):
     """Positions q0 and velocities v0, with `acceleration(t, q, v)`, which gets arrays shaped like q0.
 
+    Its parameters may come in another order, such as `(x, v, t)`, if their names say which is which.
     For substep rules, each row of a two-dimensional q0 is a particle; otherwise each number is.
     """
 
@@ -21,7 +23,7 @@ class Mechanical(SmoothSystem):
     mechanical = True
 
     def __init__(self, acceleration: Callable[..., Any], q0: Any, v0: Any) -> None:
-        require_function("acceleration", acceleration, "t, q, v")
+        self._order = mechanical_order("acceleration", acceleration)
         self.acceleration, self.q0, self.v0 = acceleration, vector("q0", q0), vector("v0", v0)
         if self.v0.shape != self.q0.shape:
             raise ValueError(f"v0 must have q0's shape, {self.q0.shape}, not {self.v0.shape}.")
@@ -35,7 +37,8 @@ class Mechanical(SmoothSystem):
         if not np.isfinite(y).all():
             return y * np.nan
         q, v = y.reshape(2, *self.q0.shape)
-        return np.concatenate([v, call("acceleration", self.acceleration, q.shape, t, t, q, v)], axis=None)
+        arguments = [(t, q, v)[i] for i in self._order]
+        return np.concatenate([v, call("acceleration", self.acceleration, q.shape, t, *arguments)], axis=None)
 
     def equation(self) -> Equation:
         return Equation(self._slope)

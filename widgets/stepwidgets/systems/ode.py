@@ -7,21 +7,24 @@ import numpy as np
 
 from ..arguments import suggests_keywords, vector
 from ..notation.equations import Equations, read_problem
-from ..numerics.equation import Equation, Vector
+from ..numerics.equation import Equation, Matrix, Vector
+from ..numerics.signatures import time_first
 from ..numerics.smooth import SmoothSystem
-from ..numerics.user_code import call, require_function
+from ..numerics.user_code import call
 
 
 class Ode(SmoothSystem):
     """y' = f(t, y) from y0, with `f(t, y)` and `jacobian(t, y)` as in SciPy.
 
+    They may also be `f(y, t)`, as for `odeint`: the parameters' names say which is the time.
     The Jacobian may be dense or sparse. Without one, implicit methods use finite differences.
     """
 
     def __init__(self, f: Callable[..., Any], y0: Any, jacobian: Callable[..., Any] | None = None) -> None:
-        require_function("f", f, "t, y")
-        if jacobian is not None:
-            require_function("jacobian", jacobian, "t, y")
+        self._f_has_time_first = time_first("f", f)
+        self._jacobian_has_time_first = jacobian is None or time_first(
+            "jacobian", jacobian, self._f_has_time_first
+        )
         self.f, self.jacobian, self.y0 = f, jacobian, vector("y0", y0)
         if self.y0.ndim != 1:
             raise ValueError(f"y0 must be a number or a flat list, not of shape {self.y0.shape}.")
@@ -45,13 +48,20 @@ class Ode(SmoothSystem):
     def equation(self) -> Equation:
         if self._typed:
             return Equation(self.f)
-        shape, jacobian = self.y0.shape, self.jacobian
+        shape, given = self.y0.shape, self.jacobian
 
         def f(t: float, y: Vector) -> Vector:
+            arguments = (t, y) if self._f_has_time_first else (y, t)
             # Halfway through a step that blows up, y may be infinite. The user's f need not cope.
-            return call("f", self.f, shape, t, t, y) if np.isfinite(y).all() else y * np.nan
+            return call("f", self.f, shape, t, *arguments) if np.isfinite(y).all() else y * np.nan
 
-        return Equation(f, jacobian and (lambda t, y: call("jacobian", jacobian, 2 * shape, t, t, y)))
+        def jacobian(t: float, y: Vector) -> Matrix:
+            assert given is not None
+            return call(
+                "jacobian", given, 2 * shape, t, *((t, y) if self._jacobian_has_time_first else (y, t))
+            )
+
+        return Equation(f, None if given is None else jacobian)
 
 
 def typed_ode(equations: Equations, start: Sequence[float]) -> Ode:

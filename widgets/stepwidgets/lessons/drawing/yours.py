@@ -9,11 +9,12 @@ import numpy as np
 
 from ...numerics.method import Method
 from ...numerics.methods import METHODS
+from ...numerics.names import method_key
 from ...numerics.run import Run
 from ...numerics.user_code import as_method, require_function
 from ...numerics.watchdog import watched
 from ...panels import Mark, Note, Style
-from ...ui.parameters import Function
+from ...ui.parameters import Function, Several
 from .common import Curve
 from .stability import NO_REGION, region_of
 
@@ -48,6 +49,19 @@ class Steps(Function):
             return as_method(item)
         require_function(self.name, item, "f, t, y, h")
         return as_method(watched(item))
+
+
+class BuiltInMethods(Several):
+    """Check boxes for the built-in methods, which a notebook or a link may give by any of their names."""
+
+    def __init__(self, default: tuple[str, ...], label: str) -> None:
+        super().__init__(default, label, {key: method.label for key, method in METHODS.items()})
+
+    def check(self, value: Any) -> tuple[str, ...]:
+        names = value.split(",") if isinstance(value, str) else value
+        if isinstance(names, Iterable):
+            names = [method_key(name) if isinstance(name, str) else name for name in names]
+        return super().check(names)
 
 
 class Formula(Function):

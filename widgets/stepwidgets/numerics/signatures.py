@@ -1,0 +1,68 @@
+"""Which parameter of a user's function is the time, and which the state, as their names say.
+
+SciPy's `solve_ivp` calls f(t, y) and its `odeint` calls f(y, t), and students copy from both.
+"""
+
+import inspect
+import re
+from collections.abc import Callable
+from typing import Any
+
+from .user_code import require_function
+
+#: From the names that are most surely the time to those that are most surely the state.
+TIME, LIKE_TIME, UNUSED, NEUTRAL, STATE = range(5)
+RANKS = {
+    TIME: re.compile(r"t|(?i:time)"),  # a capital T is more often a temperature
+    LIKE_TIME: re.compile(r"t[tnik]?\d*|t_.*|t(span|vals?)|tau|τ|(?i:(.*_)?times?(_.*)?)"),
+    UNUSED: re.compile(r"|unused|dummy"),
+    STATE: re.compile(r"(?i:[yuvw][nik]?s?\d*(_.*)?|(.*_)?(states?|vec|vector|vars|variables)(_.*)?)"),
+}
+VELOCITY = re.compile(
+    r"(?i:[vw][xyz]?s?\d*(_.*)?|vel.*|speeds?|omegas?|ω|.*(dot|prime)|d[qxyrw]|dtheta|d.+dt)"
+)
+
+
+def time_first(name: str, function: Callable[..., Any], otherwise: bool = True) -> bool:
+    """Return whether the function is f(t, y) and not f(y, t). `otherwise` is for names that do not tell."""
+    require_function(name, function, "t, y")
+    names = _names(function, 2)
+    if names == ["x", ""]:
+        raise TypeError(
+            f"{name} takes {inspect.signature(function)}, where x could be the time or the state. "
+            "Name the parameters (t, y) or (y, t)."
+        )
+    first, second = map(_rank, names)
+    return otherwise if first == second else first < second
+
+
+def mechanical_order(name: str, function: Callable[..., Any]) -> list[int]:
+    """Return what each parameter takes: 0 for the time, 1 for the positions and 2 for the velocities."""
+    require_function(name, function, "t, q, v")
+    names = _names(function, 3)
+    ranks, places = [_rank(name) for name in names], [0, 1, 2]
+    velocities = [i for i in places if VELOCITY.fullmatch(names[i])]
+    if min(ranks) <= LIKE_TIME:
+        time = ranks.index(min(ranks))
+    elif velocities == [1]:  # as in (y, dy, x), or (x, v, _)
+        time = 0 if ranks[0] < ranks[2] else 2
+    else:
+        time = 0
+    position, velocity = (i for i in places if i != time)
+    if position in velocities and velocity not in velocities:
+        position, velocity = velocity, position
+    return [(time, position, velocity).index(i) for i in places]
+
+
+def _rank(name: str) -> int:
+    return next((rank for rank, pattern in RANKS.items() if pattern.fullmatch(name)), NEUTRAL)
+
+
+def _names(function: Callable[..., Any], count: int) -> list[str]:
+    """Return the first parameters' names without outer underscores, with "?" for each that has none."""
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except ValueError:  # a built-in that does not publish its signature
+        return ["?"] * count
+    names = [p.name.strip("_") for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
+    return names[:count] if len(names) >= count else ["?"] * count
