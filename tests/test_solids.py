@@ -302,6 +302,62 @@ def test_a_light_box_on_the_floor_floats_up(density, x):
     assert centre(world, box)[1] == pytest.approx(0.32 + under * 0.3 / 0.8 - under + 0.05, abs=0.04)
 
 
+@pytest.mark.parametrize(("width", "density"), [(0.3, 400), (0.6, 700)])
+def test_a_light_box_on_a_heavy_one_floats_up(width, density):
+    world = sw.World(walls=(0, 0, 0.8, 2))
+    heavy = world.add_box((0.4, 0.06), width, 0.12, density=3000)
+    box = world.add_box((0.4, 0.17), 0.3, 0.1, density=density)
+    world.add_fluid((0, 0, 0.8, 0.36))
+    run(world, 2.5)
+    under = 0.1 * density / 1000
+    level = 0.36 + (under * 0.3 + width * 0.12) / 0.8
+    assert centre(world, box)[1] == pytest.approx(level - under + 0.05, abs=0.04)
+    assert centre(world, heavy)[1] == pytest.approx(0.06, abs=2e-3)
+
+
+@pytest.mark.parametrize(
+    ("width", "height", "spacing"), [(0.4, 0.4, None), (0.5, 0.17, 0.1), (0.1, 0.9, 0.1)]
+)
+def test_a_box_swings_with_the_period_of_a_solid_rectangle(width, height, spacing):
+    world = sw.World(substeps=4)
+    box = world.add_box((0, 0), width, height, angle=0.05, spacing=spacing)
+    arm, inertia = height / 2, (width**2 + height**2) / 12
+    assert (world.positions**2).sum(axis=1).mean() == pytest.approx(inertia)
+    pivot = arm * np.array([-np.sin(0.05), np.cos(0.05)])
+    world.add_hinge(box, at=pivot)
+    while centre(world, box)[0] > pivot[0]:
+        world.step(0.002)
+    assert 4 * world.time == pytest.approx(2 * np.pi * np.sqrt((inertia + arm**2) / (9.81 * arm)), rel=0.008)
+
+
+def test_what_cannot_fit_between_the_walls_is_refused():
+    world = sw.World(walls=(0, 0, 1, 2))
+    for add in (
+        lambda: world.add_box((0.5, 1), 1.1, 0.2),
+        lambda: world.add_box((0.5, 1), 0.9, 0.9, angle=0.7),
+        lambda: world.add_box((0.5, 1), 0.2, 2.1),
+        lambda: world.add_blob((0.5, 1), 0.6),
+        lambda: world.add_particle((0.5, 1), radius=0.6),
+    ):
+        with pytest.raises(ValueError, match="does not fit between walls"):
+            add()
+    assert not len(world.positions)
+    world.add_box((0.5, 0.1), 1, 0.2)
+    world.add_box((0.5, 1), 1.5, 0.2, angle=np.pi / 2)
+
+
+@pytest.mark.parametrize("at", [(1, 1), (1.1, 0.95), (0.3, 1)])
+def test_a_blob_that_is_made_on_a_peg_does_not_keep_it(at):
+    world = sw.World(walls=(0, 0, 2, 2))
+    for x in (0.3, 1):
+        world.add_particle((x, 1), radius=0.06, pinned=True)
+    blob = world.add_blob(at, 0.25)
+    pegs = world.positions[:2]
+    for _ in range(40):
+        world.step(H)
+        assert not Path(world.positions[blob.particles]).contains_points(pegs).any() and top_speed(world) < 6
+
+
 def test_water_shallower_than_its_draught_does_not_lift_a_box():
     world = sw.World(walls=(0, 0, 1.2, 2))
     box = world.add_box((0.6, 0.1), 0.4, 0.2, density=600)

@@ -315,7 +315,7 @@ def test_degenerate_worlds_stay_finite(substeps):
         world.add_link(i, i + 1, break_strain=0.1)
     world.add_fluid((-0.4, -0.3, 0.2, 0.1))
     world.add_blob((0.4, 0.7), 0.15)
-    world.add_particle((50, 50), radius=5)
+    world.add_particle((50, 50), radius=0.9)
     world.grab((0, 0.3), reach=0.3)
     for i in range(30):
         world.drag((1e9 * (-1) ** i, 1e9))

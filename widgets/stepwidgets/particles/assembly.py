@@ -20,7 +20,6 @@ BLOB_FREQUENCY = 22.0  # rad/s; how briskly a blob goes back to being round
 
 
 class Assembly(Matter):
-    _walls: Vector | None
     _iterations: int | None
 
     def __init__(self) -> None:

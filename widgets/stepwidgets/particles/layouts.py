@@ -1,6 +1,7 @@
 """Where a body's particles go, and which of them are linked."""
 
 import functools
+import math
 
 import numpy as np
 
@@ -10,6 +11,20 @@ from ..numerics.equation import Vector
 def grid(columns: int, rows: int, across: float, down: float) -> Vector:
     """Points row by row, from the origin at the top left."""
     return (across * np.arange(columns) - 1j * down * np.arange(rows)[:, None]).ravel()
+
+
+def box_gaps(width: float, height: float, columns: int, rows: int) -> tuple[float, float]:
+    """Return the gaps across and down at which equal point masses have the moment of inertia of a solid box.
+
+    A row of n points with a gap d has the second moment d²(n² - 1)/12, and a rod of length L has L²/12.
+    A single row or column has none across it, so the other direction makes up for that.
+    """
+    if 1 in (columns, rows):
+        width = height = math.hypot(width, height)
+    across, down = (
+        side / math.sqrt(n * n - 1) if n > 1 else 0.0 for side, n in ((width, columns), (height, rows))
+    )
+    return across, down
 
 
 def grid_links(columns: int, rows: int, diagonals: bool = False) -> Vector:

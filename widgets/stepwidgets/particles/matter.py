@@ -22,6 +22,8 @@ FLUIDS = MAX_PARTICLES  # the group that all fluids share
 class Matter:
     """Particles, links, bodies and joints. `World` sets them moving."""
 
+    _walls: Vector | None
+
     def __init__(self) -> None:
         self.bodies: list[Body] = []
         self._particles = Particles()
@@ -48,6 +50,8 @@ class Matter:
             "radius": real("radius", radius, at_least=0, at_most=LARGEST),
             "restitution": real("restitution", restitution, at_least=0, at_most=1),
         }
+        if not pinned:
+            self._require_fit("disc", 2 * radius, 2 * radius)
         (index,) = self._add(
             np.array([point("position", position)]), size("mass", mass), friction, pinned, **values
         ).tolist()
@@ -133,13 +137,15 @@ class Matter:
         width, height, density = size("width", width), size("height", height), size("density", density)
         thin, long = sorted((width, height))
         spacing = min(thin, max(thin / 4, long / 40) if spacing is None else size("spacing", spacing))
-        # Rounding up makes the discs overlap a little, so that nothing slips between them.
         columns, rows = (math.ceil(side / spacing - 1e-6) for side in (width, height))
         self._make_room(columns * rows)
         properties = link_properties(math.inf, break_strain)
-        across, down = (width - spacing) / max(1, columns - 1), (height - spacing) / max(1, rows - 1)
+        across, down = layouts.box_gaps(width, height, columns, rows)
+        turn = np.exp(1j * real("angle", angle))
+        cos, sin = abs(turn.real), abs(turn.imag)
+        self._require_fit("box", width * cos + height * sin, width * sin + height * cos)
         points = layouts.grid(columns, rows, across, down)
-        points = point("centre", centre) + (points - points.mean()) * np.exp(1j * real("angle", angle))
+        points = point("centre", centre) + (points - points.mean()) * turn
         values: dict[str, Any] = {
             "friction": friction,
             "restitution": real("restitution", restitution, at_least=0, at_most=1),
@@ -148,7 +154,7 @@ class Matter:
         if break_strain is None:
             return self._body("box", points, spacing, density * width * height, density=density, **values)
         # Particles that break off collide with each other.
-        values |= {"group": -1, "radius": 0.495 * min(across or spacing, down or spacing)}
+        values |= {"group": -1, "radius": 0.495 * min(width / columns, height / rows)}
         body = self._body("brittle box", points, spacing, density * width * height, density=density, **values)
         self._link(body.particles[layouts.grid_links(columns, rows, diagonals=True)], properties)
         return body
@@ -157,6 +163,7 @@ class Matter:
     def add_blob(self, centre: Any, radius: float, *, density: float = 500.0, friction: float = 0.3) -> Body:
         """A soft ring that keeps its area. Its particles go round counterclockwise."""
         radius, density, n = size("radius", radius), size("density", density), 28
+        self._require_fit("blob", 2 * radius, 2 * radius)
         inner = radius / (1 + 1.3 * math.pi / n)  # its discs overlap, and reach out to `radius`
         points = point("centre", centre) + layouts.ring(n, inner)
         mass = density * math.pi * radius**2
@@ -240,6 +247,17 @@ class Matter:
             raise ValueError(
                 f"Adding {count:,} particles to {self._particles.count:,} would pass the limit of {MAX_PARTICLES:,}."
             )
+
+    def _require_fit(self, thing: str, width: float, height: float) -> None:
+        if self._walls is None:
+            return
+        for measure, needed, room in zip(
+            ("wide", "high"), (width, height), self._walls[2:] - self._walls[:2], strict=True
+        ):
+            if needed > room * (1 + 1e-9):
+                raise ValueError(
+                    f"This {thing} is {needed:g} m {measure}, so it does not fit between walls that are {room:g} m apart."
+                )
 
     def _add(self, points: Vector, mass: float, friction: float, pinned: Any, **values: Any) -> Vector:
         self._make_room(len(points))

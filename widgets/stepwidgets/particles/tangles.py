@@ -40,6 +40,8 @@ class Tangles:
             is_lone = ~pieces.is_member[inside] & ~np.isin(body[inside], list(self.rings))
             for particle in inside[is_lone & (particles.w[inside] > 0)]:
                 self._put_out(particles, particle, ring)
+            if (particles.w[inside] == 0).any():
+                self._put_beside_pegs(particles, ring, shapes)
             intruders = set(body[inside[~is_lone]].tolist())
             if shapes:
                 boxes = pieces.body[pieces.owner]
@@ -66,14 +68,29 @@ class Tangles:
         if len(free):
             p[particle] = free[np.abs(free - p[particle]).argmin()]
 
+    def _put_beside_pegs(self, particles: Particles, ring: Vector, shapes: Rectangles | None) -> None:
+        """Move a blob to the nearest place that is clear of pinned discs and boxes, as a peg cannot be put out."""
+        p, pegs = particles.p, self.solid[particles.w[self.solid] == 0]
+        centre, radius, moves = self._moves(particles, ring)
+        places = centre + moves
+        is_clear = (np.abs(places[:, None] - p[pegs]) >= radius + particles.radius[pegs]).all(axis=1)
+        if shapes:
+            is_clear &= (_distances(shapes, places) >= radius).all(axis=1)
+        if is_clear.any():
+            p[ring] += moves[is_clear][np.abs(moves[is_clear]).argmin()]
+
+    def _moves(self, particles: Particles, ring: Vector) -> tuple[complex, float, Vector]:
+        """Return a blob's centre, its outer radius, and the moves by which it may look for room."""
+        centre = particles.p[ring].mean()
+        radius = np.abs(particles.p[ring] - centre).max() + particles.radius[ring[0]]
+        return centre, radius, self._within_walls(particles, ring, radius * MOVES)
+
     def _escape(
         self, particles: Particles, ring: Vector, shapes: Rectangles, counts: Vector, h: float
     ) -> Vector:
         """Toward the nearest place that is clear of the rectangles that count. Returns which of them are in its way."""
         p, v = particles.p, particles.v
-        centre = p[ring].mean()
-        radius = np.abs(p[ring] - centre).max() + particles.radius[ring[0]]
-        moves = self._within_walls(particles, ring, radius * MOVES)
+        centre, radius, moves = self._moves(particles, ring)
         is_clear = (_distances(shapes, centre + moves)[:, counts] >= radius).all(axis=1)
         if is_clear[0] or not is_clear.any():
             return np.zeros(len(counts), bool)

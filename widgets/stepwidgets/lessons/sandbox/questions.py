@@ -9,7 +9,7 @@ from ...panels import Panel
 from ...particles.playground import BRITTLE, LEAST_SUBSTEPS, Playground
 from ...particles.scenes import WRECKER
 from ...ui.questions import NoQuestion, Question
-from ...wording import count, num, num_unlike
+from ...wording import num, num_unlike
 from ..drawing.questions import yes_or_no
 
 #: From the copy, the frame h, the largest move x, the breaking strain, and the scene's start.
@@ -36,13 +36,15 @@ def will_boxes_break(playground: Playground, h: float, x: float, strain: float, 
 def _will_links_break(playground: Playground, h: float, scene: str, start: Panel) -> Question:
     world = playground.world
     links = len(world.links)
-    while world.time < 1.5:
+    while world.time < 1.5 and len(world.links) == links:
         playground.advance(h)
     broken = links - len(world.links)
     return yes_or_no(
         f"{scene} Will any link break in the first second and a half?",
         broken > 0,
-        f"In that time {count(broken, 'link')} broke.",
+        f"The first link breaks at t = {num(world.time, 2)} s."
+        if broken
+        else "Every link holds for that time.",
         means=("at least one link breaks", "they all hold"),
         start=start,
     )

@@ -1,4 +1,9 @@
-"""Water gets under a light box on the floor, and lifts it. Drops are too large to, so their pressure is added here."""
+"""Water gets under a light box that lies on the floor or on another box, and lifts it.
+
+Drops are too large to get into such a gap, so their pressure is added here.
+"""
+
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -14,48 +19,65 @@ FASTEST = 0.3  # m/s; a box that rises faster needs no help
 
 
 class Seepage:
-    def __init__(self, particles: Particles, is_drop: Vector, density: Vector, walls: Vector) -> None:
-        """`density` has one value for each rectangle."""
+    def __init__(
+        self, particles: Particles, is_drop: Vector, density: Vector, owner: Vector, walls: Vector
+    ) -> None:
+        """`density` and `owner`, which is the piece that it belongs to, have one value for each rectangle."""
+        self.owner = owner
         self.drops, self.walls = np.flatnonzero(is_drop), walls
         self.mass, width = particles.mass[self.drops], 2 * particles.radius[self.drops]
         self.area, self.width = width**2, float(width.max())
         self.density, self.is_light = density, density < (self.mass / self.area).max()
 
     def lifts(
-        self, shapes: Rectangles, rising: Vector, p: Vector, g: float
-    ) -> list[tuple[int, float, float]]:
-        """For each rectangle that is lifted: its index, the upward force, and the x at which that acts."""
-        corners, floor, found = shapes.corners(), self.walls[1], []
-        is_low = corners.imag.min(axis=1) < floor + GAP * self.width
-        for shape in np.flatnonzero(self.is_light & is_low & (rising < FASTEST)).tolist():
-            left, right = corners[shape].real.min(), corners[shape].real.max()
-            depth, density = self._beside(p[self.drops].real, left, right)
-            strip = (right - left) / STRIPS
-            x = left + strip * (np.arange(STRIPS) + 0.5)
-            gap = _underside(shapes, shape, x) - floor
-            loads = density * strip * np.maximum(depth - gap, 0)  # kg that the pressure bears, on each strip
+        self, shapes: Rectangles, wet: Vector, rising: Vector, p: Vector, g: float
+    ) -> Iterator[tuple[int, Vector, Vector]]:
+        """Yield a rectangle's index, some upward forces on it, and the x at which each acts.
+
+        `wet` lists the rectangles that touch a drop. The water in a gap also presses down on the box below it.
+        """
+        corners, floor, reach = shapes.corners(), self.walls[1], GAP * self.width
+        left, right = corners.real.min(axis=1), corners.real.max(axis=1)
+        bottom, top = corners.imag.min(axis=1), corners.imag.max(axis=1)
+        for shape in np.unique(wet[self.is_light[wet] & (rising[wet] < FASTEST)]).tolist():
+            is_below = (left < right[shape]) & (left[shape] < right) & (shapes.centre.imag < bottom[shape])
+            below = np.flatnonzero(
+                is_below & (top > bottom[shape] - reach) & (self.owner != self.owner[shape])
+            )
+            if bottom[shape] > floor + reach and not len(below):
+                continue
+            width = right[shape] - left[shape]
+            x = left[shape] + width * (np.arange(STRIPS) + 0.5) / STRIPS
+            underside = _outline(shapes, shape, x, side=-1)
+            depth, density = self._beside(p[self.drops], left[shape], right[shape], bottom[shape])
+            # Each strip's load is the mass, in kg, that the pressure on it can bear.
+            loads = density * width / STRIPS * np.maximum(bottom[shape] + depth - underside, 0)
             mass = self.density[shape] * 4 * shapes.half[shape].real * shapes.half[shape].imag
-            if (
-                loads.sum() > mass + density * (right - left) * self.width / 4
-            ):  # it is below Archimedes' level
-                forces = g * loads * (gap < GAP * self.width)
-                found.append((shape, forces.sum(), forces @ x / (forces.sum() + 1e-150)))
-        return found
+            if loads.sum() <= mass + density * width * self.width / 4:  # It is not below Archimedes' level.
+                continue
+            tops = [
+                np.where((left[b] < x) & (x < right[b]), _outline(shapes, b, x, side=1), floor) for b in below
+            ]
+            supports = np.array([np.full(STRIPS, floor), *tops])
+            forces = g * loads * (underside - supports.max(axis=0) < reach)
+            yield shape, forces, x
+            for row, other in enumerate(below.tolist(), 1):
+                yield other, -forces * (supports.argmax(axis=0) == row), x
 
-    def _beside(self, x: Vector, left: float, right: float) -> tuple[float, float]:
-        """The depth and the density of the fluid on the two sides, as far as the walls leave room for any."""
-        low, high = (
-            max(left - BESIDE * self.width, self.walls[0]),
-            min(right + BESIDE * self.width, self.walls[2]),
-        )
-        there = (low < x) & (x < left) | (right < x) & (x < high)
-        area, room = self.area[there].sum(), max(high - right + left - low, self.width)
-        return (area / room, self.mass[there].sum() / area) if area else (0.0, 0.0)
+    def _beside(self, p: Vector, left: float, right: float, level: float) -> tuple[float, float]:
+        """Return the depth above `level` and the density of the fluid on the two sides, within the walls."""
+        low = max(left - BESIDE * self.width, self.walls[0])
+        high = min(right + BESIDE * self.width, self.walls[2])
+        there = (low < p.real) & (p.real < left) | (right < p.real) & (p.real < high)
+        share = np.clip((p.imag[there] - level) / self.width + 0.5, 0, 1)  # of each drop, above the level
+        area, room = self.area[there] @ share, max(high - right + left - low, self.width)
+        return (area / room, self.mass[there] @ share / area) if area else (0.0, 0.0)
 
 
-def _underside(shapes: Rectangles, shape: int, x: Vector) -> Vector:
-    """The height of a rectangle's lower outline, at each x."""
+def _outline(shapes: Rectangles, shape: int, x: Vector, side: int) -> Vector:
+    """Return the height at each x of a rectangle's upper outline (side 1) or its lower one (side -1)."""
     normals, half = shapes.turn[shape] * INWARD, shapes.half[shape]
     reach = np.array([half.real, half.imag] * 2) + (normals.conj() * shapes.centre[shape]).real
-    down = normals.imag < -1e-6
-    return ((reach[down] - x[:, None] * normals.real[down]) / normals.imag[down]).max(axis=1)
+    facing = side * normals.imag > 1e-6
+    heights = (reach[facing] - x[:, None] * normals.real[facing]) / normals.imag[facing]
+    return side * (side * heights).min(axis=1)

@@ -56,7 +56,9 @@ class Solids(Constraint):
         self.wetting = Wetting(particles, pieces, self.mass, self.turns, walls)
         density = self.wetting.density[pieces.owner]
         self.seepage = (
-            Seepage(particles, is_drop, density, walls) if walls is not None and is_drop.any() else None
+            Seepage(particles, is_drop, density, pieces.owner, walls)
+            if walls is not None and is_drop.any()
+            else None
         )
         self.last_keys, self.last_states = np.zeros(0, int), np.zeros(0, int)
         #: For each contact of the last substep: its two pieces, where it was, and its impulse.
@@ -74,12 +76,12 @@ class Solids(Constraint):
         touches, drops = self._touches(shapes, moves, asked, step)
         self.wetting.push(drops, shapes, centre, velocity, spin, p, step)
         if drops is not None and self.seepage and step.gravity.imag < 0:
-            for shape, force, x in self.seepage.lifts(
-                shapes, velocity.imag[pieces.owner], step.previous, -step.gravity.imag
+            for shape, forces, x in self.seepage.lifts(
+                shapes, drops.first, velocity.imag[pieces.owner], step.previous, -step.gravity.imag
             ):
                 piece = pieces.owner[shape]
-                velocity[piece] += 1j * dt * force / self.mass[piece, 0]
-                spin[piece] += dt * force * (x - centre[piece].real) * self.wetting.w_turn[piece]
+                velocity[piece] += 1j * dt * forces.sum() / self.mass[piece, 0]
+                spin[piece] += dt * (forces @ (x - centre[piece].real)) * self.wetting.w_turn[piece]
         moving, leaving = self._collide(touches, centre, velocity, spin, asked, step)
 
         velocity, spin = _linear(moving), moving[:, 2]
