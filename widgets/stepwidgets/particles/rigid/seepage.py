@@ -56,7 +56,8 @@ class Seepage:
             if loads.sum() <= mass + density * width * self.width / 4:  # It is not below Archimedes' level.
                 continue
             tops = [
-                np.where((left[b] < x) & (x < right[b]), _outline(shapes, b, x, side=1), floor) for b in below
+                np.where((left[b] < x) & (x < right[b]), _outline(shapes, int(b), x, side=1), floor)
+                for b in below
             ]
             supports = np.array([np.full(STRIPS, floor), *tops])
             forces = g * loads * (underside - supports.max(axis=0) < reach)
