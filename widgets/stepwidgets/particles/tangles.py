@@ -1,7 +1,6 @@
 """Whatever has got inside a blob. Contacts between discs would only hold it there, so it is moved out after each step."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
@@ -74,7 +73,7 @@ class Tangles:
         p, pegs = particles.p, self.solid[particles.w[self.solid] == 0]
         centre, radius, moves = self._moves(particles, ring)
         places = centre + moves
-        is_clear: Any = (np.abs(places[:, None] - p[pegs]) >= radius + particles.radius[pegs]).all(axis=1)
+        is_clear = (np.abs(places[:, None] - p[pegs]) - particles.radius[pegs]).min(axis=1) >= radius
         if shapes:
             is_clear &= (_distances(shapes, places) >= radius).all(axis=1)
         if is_clear.any():
