@@ -91,7 +91,7 @@ class Tangles:
         """Toward the nearest place that is clear of the rectangles that count. Returns which of them are in its way."""
         p, v = particles.p, particles.v
         centre, radius, moves = self._moves(particles, ring)
-        is_clear = (_distances(shapes, centre + moves)[:, counts] >= radius).all(axis=1)
+        is_clear = _distances(shapes, centre + moves)[:, counts].min(axis=1, initial=np.inf) >= radius
         if is_clear[0] or not is_clear.any():
             return np.zeros(len(counts), bool)
         move = moves[is_clear][np.abs(moves[is_clear]).argmin()]
