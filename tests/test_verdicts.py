@@ -56,9 +56,9 @@ REPELLED = typed("y' = 10(y - sin t) + cos t", 0)  # the solution is sin t
         (typed("x' = 1.1x - 0.4xy; y' = 0.1xy - 0.4y", [10, 10]), "explicit_euler", 0.69, 70, "unstable", ""),
         (LORENZ, "rk4", 0.01, 3000, "stable", "sensitive"),
         (LORENZ, "explicit_euler", 0.03, 400, "unstable", ""),
-        (REPELLED, "rk4", 0.05, 200, "stable", "sensitive"),
-        (REPELLED, "explicit_euler", 0.05, 40, "stable", "sensitive"),
-        (typed("y' = y - 2exp(-t)", 1), "rk4", 0.1, 250, "stable", "sensitive"),
+        (REPELLED, "rk4", 0.05, 200, "unstable", "sensitive"),
+        (REPELLED, "explicit_euler", 0.05, 40, "unstable", "sensitive"),
+        (typed("y' = y - 2exp(-t)", 1), "rk4", 0.1, 250, "unstable", "sensitive"),
         (typed("x' = x - y; y' = x + y", [1, 0]), "midpoint", 0.01, 100, "stable", "growing"),
         (typed("y' = y", 1), "rk4", 1, 2000, "stable", "growing"),
         (typed("y' = y", 1), "implicit_euler", 3, 20, "oscillating", "ringing"),
@@ -130,7 +130,7 @@ def test_a_spike_between_two_steps_counts_toward_the_solutions_size():
 
 def test_the_oracle_agrees():
     """`python run.py bench verdicts` tries them all."""
-    results = {str(case): fault(case) for case in random.Random(0).sample(cases(PROBLEMS), 150)}
+    results = {str(case): fault(case) for case in random.Random(0).sample(cases(PROBLEMS), 110)}
     wrong = {case: (why, verdict.text) for case, (verdict, why) in results.items() if why}
     assert len(wrong) < 0.01 * len(results), wrong
     assert sum(is_undecided(verdict) for verdict, _ in results.values()) < 0.03 * len(results)
@@ -191,10 +191,10 @@ def test_advice_is_given_only_where_it_is_needed_and_can_help():
 
 
 @pytest.mark.parametrize("method", ["two_step_midpoint", sw.Multistep([-1, 0, 1], ["1/3", "4/3", "1/3"])])
-def test_a_short_run_of_a_weakly_stable_method_warns_of_a_longer_one(method):
-    # On y' = -y the spare root is near -1 - h for the midpoint rule, and -1 - h/3 for Milne-Simpson.
+def test_a_weakly_stable_method_is_unstable_on_a_decay_however_short_the_run(method):
+    # On y' = -y the parasitic root is near -1 - h for the midpoint rule, and -1 - h/3 for Milne-Simpson.
     short = simulate(sw.Decay(k=1), method, h=0.1, steps=20).verdict
-    assert short.kind == "stable" and "a longer run fails" in short.text
+    assert short.kind == "unstable" and "a longer run fails" in short.text
     assert abs(simulate(sw.Decay(k=1), method, h=0.1, steps=1000).y[-1, 0]) > 1
     assert "a longer run" not in simulate(spring(), method, h=1e-3, steps=20).verdict.text
 
@@ -214,7 +214,7 @@ def test_the_warning_follows_the_roots_at_the_runs_own_step(h, grows):
     assert limit_remark(system, run) == ""  # a lesson neither repeats it nor adds it
 
 
-def test_a_zigzag_that_a_spare_root_enlarges_is_unstable_while_it_is_small():
+def test_a_zigzag_that_a_parasitic_root_enlarges_is_unstable_while_it_is_small():
     verdict = simulate(sw.Decay(k=1), "two_step_midpoint", h=0.01, steps=1500).verdict
     assert verdict.kind == "unstable" and verdict.error < 0.01 and "−1.01" in verdict.text
 

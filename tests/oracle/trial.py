@@ -7,7 +7,7 @@ import numpy as np
 import stepwidgets as sw
 
 from .problems import Problem
-from .truth import MECHANICAL, Facts, fastest_rate, long_run_growth
+from .truth import MECHANICAL, Facts, fastest_rate, growth_at, long_run_growth, parasitic_root, zigzag_growth
 
 #: How far each method's region reaches, in |hλ|. Those with no limit are tried at the same steps as Euler.
 REACH = {
@@ -87,38 +87,57 @@ def _kind_fault(case, run, facts, end):
     problem, verdict = case.problem, run.verdict
     growth = long_run_growth(problem, case.method, run.h) if problem.linear else None
     if verdict.kind == "unstable":
-        late = (facts.gaps / np.maximum(np.ptp(facts.fine, axis=0), 1e-3 * facts.own)).max(axis=1)
-        lasts = late[3 * len(late) // 4 :].max() > max(0.02, late.max() / 3)
-        if problem.linear and growth <= 1 + 1e-9 and facts.most_reach < 5:
-            return "no disturbance grows"
-        gained = verdict.finding == "gains energy" and (facts.energy_change or 0) > 0
-        if not (problem.linear or facts.most_reach >= 2 or lasts or gained or facts.overflowed):
-            return "the run stays with the solution"
-        if (
-            not facts.truth_grows
-            and problem.linear
-            and problem.exact
-            and facts.magnification > 1e6
-            and case.method != "two_step_midpoint"
-        ):
-            return "it is the equation that magnifies the error"
-    elif verdict.kind == "marginal":
+        return _not_unstable(case, run, facts, end, growth)
+    if verdict.kind == "marginal":
         return None if problem.linear and math.isclose(growth, 1, abs_tol=1e-6) else "not at the limit"
-    elif verdict.kind != "undecided":
-        excused = verdict.finding in ("growing", "sensitive")
-        if (facts.least_reach > 10 or facts.overflowed) and not excused:
-            return f"the run reaches {facts.least_reach:.3g} times the solution"
-        if (
-            problem.linear
-            and growth > 1.05
-            and not facts.truth_grows
-            and not excused
-            and facts.most_error > 0.05
-        ):
-            return "a disturbance grows"
-        if (facts.energy_change or 0) > 0 and facts.least_reach > 2 and not excused:
-            return "it spirals out"
+    if verdict.kind == "undecided":
+        return None
+    bounded_by_theory = problem.linear and growth <= 1 + 1e-9 and verdict.kind == "oscillating"
+    if (facts.least_reach > 10 and not bounded_by_theory) or facts.overflowed:
+        return f"the run reaches {facts.least_reach:.3g} times the solution"
+    if problem.linear and growth > 1.05 and not facts.truth_grows and facts.most_error > 0.05:
+        return None if verdict.finding in ("growing", "sensitive") else "a disturbance grows"
+    if (facts.energy_change or 0) > 0 and facts.least_reach > 2 and verdict.finding != "sensitive":
+        return "it spirals out"
+    return _not_stable(case, run, facts, end) if verdict.kind == "stable" else None
+
+
+def _not_stable(case, run, facts, end):
+    """The three things that no student would call stable, whatever their cause."""
+    if facts.most_reach > 5 and facts.strays > 3:
+        return f"it strays {facts.strays:.3g} widths outside the true range"
+    if facts.never_settles:
+        return "it never settles, and the truth does"
+    if case.problem.linear and case.method not in MECHANICAL:
+        root = parasitic_root(case.problem, case.method, run.h)
+        if root > 1 + 1e-9 and not facts.truth_grows:
+            return "a parasitic root grows"
+    elif case.method == "two_step_midpoint" and not facts.truth_grows:
+        _, overall = zigzag_growth(case.problem, end)
+        if overall > max(20, 10 * facts.magnification):
+            return "a parasitic root grows"
     return None
+
+
+def _not_unstable(case, run, facts, end, growth):
+    problem, verdict = case.problem, run.verdict
+    if problem.linear:
+        if growth <= 1 + 1e-9 and facts.most_reach < 5:
+            return "no disturbance grows"
+        ill_posed = problem.exact and not facts.truth_grows and facts.magnification > 1e6
+        if ill_posed and verdict.finding != "sensitive" and case.method != "two_step_midpoint":
+            return "it is the equation that magnifies the error"
+        return None
+    late = (facts.gaps / np.maximum(np.ptp(facts.fine, axis=0), 1e-3 * facts.own)).max(axis=1)
+    lasts = late[3 * len(late) // 4 :].max() > max(0.02, late.max() / 3)
+    gained = verdict.finding == "gains energy" and (facts.energy_change or 0) > 0
+    if facts.most_reach >= 2 or lasts or gained or facts.overflowed or facts.never_settles:
+        return None
+    if facts.truth_settles and growth_at(problem, case.method, run.h, end, facts.fine[-1]) > 1 + 1e-9:
+        return None
+    if case.method == "two_step_midpoint" and zigzag_growth(problem, end)[0] > 1:
+        return None if "parasitic" in verdict.text else "it is the parasitic root that grows"
+    return "the run stays with the solution"
 
 
 def _finding_fault(case, run, facts, end):
@@ -127,7 +146,7 @@ def _finding_fault(case, run, facts, end):
     holds = {
         "": lambda: run.verdict.kind != "stable" or facts.least_error <= 0.11,
         "inaccurate": lambda: facts.most_error > 0.03,
-        "ringing": lambda: facts.overshoots,
+        "ringing": lambda: facts.overshoots or facts.outlasts,
         "growing": lambda: facts.truth_grows,
         "sensitive": lambda: facts.magnification > 100,
         "damped": lambda: facts.late_swings.min() < 0.97 and (change is None or change < 0),

@@ -4,6 +4,7 @@ import functools
 
 import numpy as np
 from scipy.integrate import solve_ivp
+from scipy.linalg import expm
 
 MECHANICAL = ("symplectic_euler", "verlet", "velocity_verlet")
 
@@ -39,10 +40,42 @@ def fastest_rate(problem):
 
 def long_run_growth(problem, method, h):
     """For a linear problem: the factor per step at which the method enlarges a disturbance in the long run."""
-    matrix = jacobian(problem, 0.0, np.ones(len(problem.y0)))
+    return growth_at(problem, method, h, 0.0, np.ones(len(problem.y0)))
+
+
+def growth_at(problem, method, h, t, y):
+    """The same for any problem, near one state."""
+    matrix = jacobian(problem, t, y)
     if method in MECHANICAL:
         return np.abs(np.linalg.eigvals(mechanical_step(method, matrix, h))).max()
     return max(np.abs(np.roots(POLYNOMIALS[method](z))).max() for z in h * np.linalg.eigvals(matrix))
+
+
+def parasitic_root(problem, method, h):
+    """For a linear problem: the largest size of a root other than the one that imitates exp(hλ)."""
+    largest = 0.0
+    for z in h * np.linalg.eigvals(jacobian(problem, 0.0, np.ones(len(problem.y0)))):
+        roots = sorted(np.roots(POLYNOMIALS[method](z)), key=lambda root: abs(root - np.exp(z)))
+        largest = max([largest, *np.abs(roots[1:])])
+    return largest
+
+
+def zigzag_growth(problem, end):
+    """How many times the two-step midpoint rule enlarges a zigzag (-1)ⁿ e(t), for which e' = -Je.
+
+    The first number is the most that any stretch of time gives, and the second is from the start to the end.
+    """
+    t = np.linspace(0, end, 81)
+    middles = (t[1:] + t[:-1]) / 2
+    product, logs, rates = np.eye(len(problem.y0)), [0.0], []
+    for at in zip(middles, solution(problem)(middles), strict=True):
+        matrix = jacobian(problem, *at)
+        rates.append(-np.linalg.eigvals(matrix).real.min())
+        product = expm(-t[1] * matrix / max(1, t[1] * rates[-1] / 50)) @ product
+        logs.append(logs[-1] + np.log(np.abs(product).max()))
+        product /= np.abs(product).max()
+    overall = logs[-1] + np.log(np.abs(np.linalg.eigvals(product)).max())
+    return np.exp(t[1] * np.maximum(rates, 0).sum()), np.exp(overall)
 
 
 def mechanical_step(method, matrix, h):
@@ -87,6 +120,41 @@ class Facts:
         self.least_error, self.most_error = self.gaps.max() / whole, (self.gaps / own).max()
         self.least_reach, self.most_reach = np.abs(run.y).max() / whole, (np.abs(run.y) / own).max()
         self.overflowed = run.status == "diverged" and self.most_reach > 1e3
+
+    @property
+    def spans(self):
+        """How far each true component travels, or a share of its size if it hardly moves."""
+        return self.own if self.problem.one_scale else np.maximum(np.ptp(self.fine, axis=0), 0.01 * self.own)
+
+    @property
+    def strays(self):
+        """How far the run gets outside the true solution's range, in widths of that range."""
+        beyond = np.maximum(self.run.y - self.fine.max(axis=0), self.fine.min(axis=0) - self.run.y)
+        return (beyond / self.spans).max()
+
+    @property
+    def truth_settles(self):
+        return (np.ptp(self.fine[self.times > self.times[-1] * 2 / 3], axis=0) <= 0.05 * self.spans).all()
+
+    @property
+    def outlasts(self):
+        """In the last quarter, some component moves by a tenth of its range, and far more than the true one."""
+        run, true = (np.ptp(y[3 * (len(y) - 1) // 4 :], axis=0) for y in (self.run.y, self.true))
+        return (run > np.maximum(0.09 * self.spans, 3 * true)).any()
+
+    @property
+    def never_settles(self):
+        """The truth is at rest for the last third. The run keeps moving, or has stopped where f is not zero."""
+        n, y = len(self.run.y), self.run.y / self.spans
+        if n < 12 or not self.truth_settles:
+            return False
+        before, late = (
+            part.max() for part in (np.ptp(y[n // 2 : 3 * n // 4], axis=0), np.ptp(y[3 * n // 4 :], axis=0))
+        )
+        there_and_back = np.abs(np.diff(y[n // 2 :], axis=0)).sum(axis=0).max() > 3 * late
+        push = self.run.h * self.problem.slope(self.run.t[-1], self.run.y[-1]) / self.spans
+        stuck = late < 0.01 and np.abs(push).max() > 0.05 and (self.gaps[-1] / self.spans).max() > 0.05
+        return stuck or (there_and_back and late > max(0.1, 0.8 * before))
 
     @property
     def truth_grows(self):

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from ..numerics.judge.finding import ESCAPING
 from ..numerics.run import Trajectory, Verdict
 from ..wording import num, num_unlike
 from .spring_chain import SpringChain
@@ -43,6 +44,9 @@ class PluckedChain(SpringChain):
             return Verdict("unstable", f"{text} {crossing}", error=error)
         if self.sound * np.diff(run.substep_t).min(initial=math.inf) > COURANT_LIMIT:
             text = "Unstable: the fastest vibration grows in every substep, though the run ends before it explodes."
+            return Verdict("unstable", f"{text} {crossing}", error=error)
+        if farthest >= ESCAPING * PLUCK:
+            text = f"Unstable: some substeps are too long, and a pluck of {_length(PLUCK)} grows to {_length(farthest)}."
             return Verdict("unstable", f"{text} {crossing}", error=error)
         text = f"Stays within {_length(farthest)} in this run, although some of its substeps are too long."
         return Verdict("stable", f"{text} {crossing}", "inaccurate", error)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..numerics.equation import Equation, Vector
+from ..numerics.judge.finding import ESCAPING
 from ..numerics.methods import METHODS, Method
 from ..numerics.multistep import Multistep
 from ..numerics.newton import SolveFailed
@@ -113,6 +114,10 @@ class Undamped(ABC):
         change = self.energy_change(y)
         largest, typical = np.abs(change).max(), float(np.median(change))
         miss, error = self._miss(t, y)
+        farthest, true = (np.abs(rows[:, : y.shape[1] // 2]).max() for rows in (y, self.exact(t)))
+        if farthest >= ESCAPING * true:
+            text = f"Overshoots far: it reaches {num(farthest)} m, while the true motion stays within {num(true)} m."
+            return Verdict("oscillating", text + remark, "ringing", error)
         if abs(typical) > INACCURATE and np.ptp(change[len(change) // 4 :]) < abs(typical):
             side = "high" if typical > 0 else "low"
             text = f"Bounded, but on the wrong path: its energy is typically {_percent(abs(typical))} too {side}."

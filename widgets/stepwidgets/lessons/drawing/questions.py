@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ...numerics.judge.finding import EXPLODED
 from ...numerics.run import Run
 from ...numerics.smooth import SmoothSystem
 from ...panels import Axis, Dots, Line, Panel, Style, xy
@@ -18,7 +19,7 @@ OUTCOMES = {
     "stable": ("stay calm", "it adds no growth and no zigzag to the true solution, but may be inaccurate"),
     "oscillating": ("zigzag", "it stays in bounds, but jumps to and fro where the true solution does not"),
     "marginal": ("sit on the edge", "h is exactly the limit: an error neither grows nor dies away"),
-    "unstable": ("go unstable", "it keeps feeding its own error, quickly or slowly"),
+    "unstable": ("go unstable", "its error keeps growing, quickly or slowly, or never dies away"),
 }
 ABOUT_THE_SAME = "about the same"
 SAME = 0.05  # of the larger amount; nobody could call a closer race
@@ -28,16 +29,30 @@ def outcome(subject: str, run: Run, start: Panel, scene: str = "", **details: An
     """What will a method do to a differential equation, whatever the equation does by itself?"""
     if nothing := no_result(run):
         return nothing
-    meanings = dict(OUTCOMES.values())
+    meanings, answer = dict(OUTCOMES.values()), OUTCOMES[run.verdict.kind][0]
+    if run.verdict.kind == "unstable" and _ends_in_a_steady_zigzag(run):
+        gap = "The zigzag stays in bounds, but it never dies away, so the method is unstable at this h."
+        answer, details = OUTCOMES["oscillating"][0], {"theory": answer, "gap": gap, **details}
     return Question(
         f"{scene} Compared with the true solution, what will {subject} do at h = {num(run.h, 6)}?".strip(),
-        OUTCOMES[run.verdict.kind][0],
+        answer,
         run.verdict.text,
         tuple(meanings),
         meanings=meanings,
         start=start,
         **details,
     )
+
+
+def _ends_in_a_steady_zigzag(run: Run) -> bool:
+    """Return whether the run jumps to and fro near the solution, by amounts that have levelled off."""
+    if run.status != "finished" or len(run.t) < 5 or not (run.verdict.error or math.inf) < EXPLODED:
+        return False
+    jumps = np.diff(run.y[len(run.y) // 4 :], axis=0)
+    jumps = jumps[:, np.abs(jumps[-1]).argmax()]
+    first, middle, last = (np.abs(part).max() for part in np.array_split(jumps, 3))
+    alternates = (jumps[1:] * jumps[:-1] < 0).mean() > 0.6
+    return bool(alternates and last - middle <= max(0.7 * (middle - first), 1e-6 * last))
 
 
 def true_start(system: SmoothSystem, end: float) -> Panel:

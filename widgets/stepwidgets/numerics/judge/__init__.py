@@ -4,5 +4,5 @@
 
 `solvers`, `sizes` and `reference` find the true solution. `observations` measures the run beside it, and
 `predictions` says what the eigenvalues expect. `decision` arrives at a `finding`, with the tests in
-`instability` and `excuses`. `wording` speaks, and `verdict` joins them all.
+`instability`, `settling` and `excuses`. `wording` speaks, and `verdict` joins them all.
 """

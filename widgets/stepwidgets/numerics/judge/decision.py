@@ -9,6 +9,7 @@ from .finding import ESCAPING, EXPLODED, INACCURATE, LOSS, NOTICEABLE, Finding
 from .instability import instability, outgrew
 from .observations import Comparison, Observations
 from .predictions import Predictions
+from .settling import fate, rings_on
 
 
 def find(seen: Observations, expected: Predictions | None) -> Finding:
@@ -21,28 +22,37 @@ def find(seen: Observations, expected: Predictions | None) -> Finding:
     if unstable := instability(seen, expected):
         return unstable
     growth = true_growth(seen, expected)
+    far_out = seen.farthest.ratio >= ESCAPING
     if seen.run.status != "finished":
         if seen.overflowed and growth and reference.ending == "overflow":
             return Finding("growing", growth)
-        return Finding("sensitive") if seen.overflowed and carried_off(seen, expected) else Finding("stopped")
+        return (
+            Finding("carried off", seen.farthest)
+            if seen.overflowed and carried_off(seen, expected)
+            else Finding("stopped")
+        )
     if len(seen.t) < 2:
         return Finding("no reference")
     if expected and expected.exact and (mode := expected.at_limit):
         return Finding("marginal", mode=mode)
     if outgrew(seen) and carried_off(seen, expected):
-        return Finding("sensitive")
-    if ringing := _ringing(seen, expected):
+        return Finding("carried off", seen.farthest) if far_out else Finding("sensitive")
+    if ringing := _ringing(seen, expected) or rings_on(seen):
         return ringing
+    if far_out:
+        return Finding("too large", seen.farthest)
+    if not (expected and expected.exact) and (elsewhere := fate(seen, expected)):
+        return elsewhere
     if damped := _damped(seen, expected):
         return damped
     if is_sensitive(seen):
-        return Finding("sensitive")
+        # Accurate solutions may part early too. Then only the part that they agree on gives a size.
+        leaves = seen.reference.bounds is None and not growth and seen.whole_reach.ratio >= EXPLODED
+        return Finding("carried off", seen.whole_reach) if leaves else Finding("sensitive")
     if growth:
         return Finding("growing", growth)
     # Where the reference ends early, the rest of the run counts as stable only if it is seen to stay in bounds.
-    if seen.error > INACCURATE and (
-        seen.compared_throughout or np.max(np.abs(seen.run.y) / reference.sizes) < ESCAPING
-    ):
+    if seen.error > INACCURATE and (seen.compared_throughout or seen.whole_reach.ratio < ESCAPING):
         return Finding("inaccurate")
     return Finding("accurate", seen.stepped_over) if seen.compared_throughout else Finding("no reference")
 

@@ -11,19 +11,22 @@ from .predictions import Predictions
 
 def true_growth(seen: Observations, expected: Predictions | None) -> Comparison | None:
     """A component of the true solution that grows to the end, and not merely drifts: its sizes first and last."""
-    quarters = seen.true_growth
+    reference, quarters = seen.reference, seen.true_growth
     rising = quarters[:, 3] > np.maximum(1.2 * quarters[:, :2].max(axis=1), quarters[:, 2])
-    rising &= quarters[:, 3] > 0.2 * seen.reference.sizes
+    rising &= quarters[:, 3] > 0.2 * reference.sizes
     if len(seen.fine_t) < 8 or not rising.any():
         return None
-    rates = seen.reference.spectra[-1].eigenvalues.real if seen.reference.spectra else np.zeros(1)
-    exponential = rates.max() * seen.t[-1] > 0.2 or seen.reference.ending == "overflow"
+    rates = reference.spectra[-1].eigenvalues.real if reference.spectra else np.zeros(1)
+    exponential = rates.max() * seen.t[-1] > 0.2 or reference.ending == "overflow"
     quickening = np.diff(quarters, n=2, axis=1)[:, 1] > 0
     for i in np.flatnonzero(rising)[:12].tolist():
         resonant = len(seen.true_turns(i, 0.02)) >= 6 and (np.diff(quarters[i]) > 0.15 * quarters[i, 3]).all()
         # A solution that stays clear of the growing mode is not what grows: its errors are.
         keeps_pace = math.log(quarters[i, 3] / (quarters[i, 1] + 1e-300)) > rates.max() * seen.t[-1] / 8
-        if resonant or (exponential and (keeps_pace if seen.reference.linear else quickening[i])):
+        if not (resonant or (exponential and (keeps_pace if reference.linear else quickening[i]))):
+            continue
+        # A rope that falls, or a beat that builds up, also rises for a while. Real growth goes on.
+        if (reference.linear and exponential) or reference.goes_on_growing[i]:
             return Comparison(i, float(np.abs(seen.y[:, i]).max()), float(quarters[i, 3]))
     return None
 
@@ -43,8 +46,5 @@ def carried_off(seen: Observations, expected: Predictions | None) -> bool:
     if expected and not (expected.eigenvalues.real > 0).any():
         return False
     if true_growth(seen, expected):  # any error is carried far in a growing solution
-        return False
-    # A large error may knock an orbit loose. That is the method's doing, unless a tiny one would do it too.
-    if seen.reference.swings and not seen.reference.linear and seen.reference.magnification < SENSITIVE:
         return False
     return seen.carried_reach >= max(2, math.sqrt(min(seen.farthest.ratio, 1e20)))

@@ -7,7 +7,7 @@ from .observations import Comparison
 from .predictions import Mode
 
 EXPLODED = 10  # times the true solution's size
-ESCAPING = 5  # times its size, and still growing; an orbit that merely turns round can reach 4
+ESCAPING = 5  # times its size, from which no run is stable; an orbit that merely turns round can reach 4
 FLUNG = 2.5  # times its size, for a swing that has widened
 WIDENED = 1.5  # under a method that should feed it that much
 CLOSE = 1.3  # times its size, which a chaotic run may reach with the right energy
@@ -21,21 +21,41 @@ SENSITIVE = 2000  # times a change of the start; a mere drift in phase stays bel
 Name: TypeAlias = Literal[
     "explodes",
     "not yet visible",
+    "outruns",
+    "carried off",
+    "parasitic root",
     "never settles",
+    "keeps moving",
+    "settles elsewhere",
     "gains energy",
+    "outweighs damping",
     "marginal",
     "zigzags",
     "overshoots",
+    "too large",
+    "rings on",
     "sensitive",
     "growing",
     "damped",
+    "other equilibrium",
     "inaccurate",
     "accurate",
     "singular",
     "stopped",
     "no reference",
 ]
-UNSTABLE = ("explodes", "not yet visible", "never settles", "gains energy")
+#: The findings of instability for which the method is to blame, so that a shorter step may help.
+UNSTABLE = (
+    "explodes",
+    "not yet visible",
+    "outruns",
+    "parasitic root",
+    "never settles",
+    "keeps moving",
+    "settles elsewhere",
+    "gains energy",
+    "outweighs damping",
+)
 
 
 @dataclass(frozen=True)

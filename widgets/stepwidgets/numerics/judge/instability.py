@@ -6,9 +6,22 @@ import numpy as np
 
 from ..multistep import Multistep
 from .excuses import carried_off, is_sensitive, true_growth
-from .finding import CLOSE, ESCAPING, EXPLODED, FLUNG, GAIN, INACCURATE, LOST, NOTICEABLE, WIDENED, Finding
+from .finding import (
+    CLOSE,
+    ESCAPING,
+    EXPLODED,
+    FLUNG,
+    GAIN,
+    INACCURATE,
+    LOST,
+    NOTICEABLE,
+    UNSTABLE,
+    WIDENED,
+    Finding,
+)
 from .observations import Observations
 from .predictions import Mode, Predictions
+from .settling import fate
 
 
 def instability(seen: Observations, expected: Predictions | None) -> Finding | None:
@@ -16,8 +29,14 @@ def instability(seen: Observations, expected: Predictions | None) -> Finding | N
     if outgrew(seen) and not _excused(seen, expected):
         return _how_it_outgrew(seen, expected)
     if expected and expected.exact:
-        return _certain_growth(seen, expected)
-    return _never_settles(seen, expected) or _gains_energy(seen, expected)
+        return _certain_growth(seen, expected) or _parasitic_root(seen, expected)
+    return (
+        _never_settles(seen, expected)
+        or _gains_energy(seen, expected)
+        or _outweighs_damping(seen, expected)
+        or _fails_to_settle(seen, expected)
+        or _parasitic_root(seen, expected)
+    )
 
 
 def can_be_advised(seen: Observations, expected: Predictions | None) -> bool:
@@ -42,7 +61,7 @@ def can_be_advised(seen: Observations, expected: Predictions | None) -> bool:
 
 def outgrew(seen: Observations) -> bool:
     reach = seen.farthest.ratio
-    if reach >= EXPLODED or (reach >= ESCAPING and seen.still_growing):
+    if reach >= EXPLODED or (reach >= ESCAPING and not seen.comes_back):
         return True
     if reach >= FLUNG and seen.swings and (seen.leaves_swing or seen.has_widened):
         return True
@@ -57,21 +76,23 @@ def _excused(seen: Observations, expected: Predictions | None) -> bool:
         return False
     if expected and expected.coupled_factor > 1:
         return False
-    # A rate of growth that is somewhat too high is inaccuracy, though it ends in a large error.
-    quarters = seen.true_growth[seen.farthest.component]
-    if (
-        true_growth(seen, expected)
-        and not seen.overflowed
-        and seen.farthest.ratio * quarters[0] <= quarters[-1]
-    ):
-        return True
+    if _grows_too_fast(seen, expected):
+        return seen.farthest.ratio < ESCAPING
     if expected and expected.exact and (expected.eigenvalues.real <= 0).all():
         # No mode grows, so the run is bounded. That fails at the limit itself, and for a step that is not linear.
         return expected.near_normal and not (seen.run.method.own or expected.at_limit or seen.overflowed)
     return carried_off(seen, expected)
 
 
+def _grows_too_fast(seen: Observations, expected: Predictions | None) -> bool:
+    """Whether the true solution grows too, and accounts for most of the run's growth."""
+    first, *_, last = seen.true_growth[seen.farthest.component]
+    return not seen.overflowed and seen.farthest.ratio * first <= last and bool(true_growth(seen, expected))
+
+
 def _how_it_outgrew(seen: Observations, expected: Predictions | None) -> Finding:
+    if not (expected and expected.amplified.any()) and _grows_too_fast(seen, expected):
+        return Finding("outruns", seen.farthest)
     if expected is None:
         return Finding("explodes", seen.farthest)
     past = np.flatnonzero(seen.reaches >= ESCAPING)
@@ -128,21 +149,44 @@ def _swells(seen: Observations) -> bool:
 def _never_settles(seen: Observations, expected: Predictions | None) -> Finding | None:
     """An error that the method keeps alive to the end, and that only a nonlinear term keeps bounded."""
     if expected is None:
-        return None
-    # A multistep method's spare root grows in bursts, so the end of the run may catch it at a low.
+        return Finding("never settles") if _leaps_outside(seen) and not outgrew(seen) else None
+    # A multistep method's parasitic root grows in bursts, so the end of the run may catch it at a low.
     spare = expected.amplified & ~expected.fast & ~expected.follows
     if isinstance(seen.run.method, Multistep) and spare.any() and seen.zigzag and seen.error > INACCURATE:
         return Finding("never settles", mode=expected.worst(spare))
     if seen.lasting_error <= NOTICEABLE and not _leaps_outside(seen):
         return None
-    late = (expected.times >= 0.7 * seen.t[-1]) & (expected.times <= seen.t[-1] * (1 + 1e-9))
-    blamed = expected.amplified & late & (expected.fast | ~expected.follows)
-    throughout = late.any() and {*expected.modes.state[blamed]} == {*expected.modes.state[late]}
+    blamed = expected.amplified & expected.late & (expected.fast | ~expected.follows)
+    throughout = expected.at_every_late_state(blamed)
     steady_steps = isinstance(seen.run.rule, int)
     shown = (blamed & expected.fast).any() or seen.lasting_error > INACCURATE
     if steady_steps and blamed.any() and ((throughout and shown) or seen.zigzags_to_the_end):
         return Finding("never settles", mode=expected.worst(blamed))
     return Finding("never settles") if _leaps_outside(seen) else None
+
+
+def _fails_to_settle(seen: Observations, expected: Predictions | None) -> Finding | None:
+    found = fate(seen, expected)
+    return found if found and found.name in UNSTABLE else None
+
+
+def _parasitic_root(seen: Observations, expected: Predictions | None) -> Finding | None:
+    """A parasitic root that grows spoils every run in the end, so it counts before its error can be seen."""
+    mode = expected.parasite if expected else None
+    return Finding("parasitic root", mode=mode) if mode else None
+
+
+def _outweighs_damping(seen: Observations, expected: Predictions | None) -> Finding | None:
+    """A damped oscillation that the method amplifies. A nonlinear term may keep it from growing far."""
+    if expected is None or not seen.swings or not isinstance(seen.run.rule, int):
+        return None
+    fed = expected.amplified & expected.late & expected.swinging & (expected.eigenvalues.real < 0)
+    widest = max((swing.width for swing in seen.swings), key=lambda width: width.ratio)
+    if expected.at_every_late_state(fed & expected.follows) and widest.ratio >= WIDENED:
+        return Finding(
+            "outweighs damping", widest, expected.worst(fed & (expected.times == expected.times[fed].max()))
+        )
+    return None
 
 
 def _leaps_outside(seen: Observations) -> bool:
@@ -164,7 +208,7 @@ def _gains_energy(seen: Observations, expected: Predictions | None) -> Finding |
     """A swing that is too large and still growing, under a method that should feed it."""
     if seen.errors.max() < GAIN - 1 or (expected and not _feeds_swings(expected)):
         return None
-    if true_growth(seen, expected):
+    if true_growth(seen, expected) or not (expected or seen.grows_steadily):
         return None
     strongly_fed = expected is not None and expected.swing_drifts[1] > math.log(WIDENED)
     if strongly_fed and seen.reference.swings and seen.farthest.ratio >= WIDENED and not is_sensitive(seen):

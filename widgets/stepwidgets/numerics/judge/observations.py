@@ -14,6 +14,7 @@ from .turns import turns
 VISIBLE = 0.002  # of a component's range: about a pixel of its plot
 FAINT = 1e-5  # a true turn this small still accounts for a larger one in the run
 SWING = 0.02  # of a component's range: a turn of the true solution that counts toward a swing
+AT_REST = 0.1  # of its range: the most that a component at rest moves in the last quarter of the time
 LARGEST = 1e300  # ratios stop here, so that they stay finite
 
 
@@ -37,6 +38,11 @@ class Swing:
     early: Comparison  # amplitude
     late: Comparison
     width: Comparison  # from trough to peak, in the second half
+
+
+def _farthest(run: Vector, true: Vector) -> Comparison:
+    i = int((run.max(axis=0) / true).argmax())
+    return Comparison(i, float(run[:, i].max()), float(true[i]))
 
 
 class Observations:
@@ -89,15 +95,31 @@ class Observations:
     @cached_property
     def farthest(self) -> Comparison:
         """The component that gets farthest beyond its true size."""
-        run, true = self._extents
-        i = int((run.max(axis=0) / true).argmax())
-        return Comparison(i, float(run[:, i].max()), float(true[i]))
+        return _farthest(*self._extents)
+
+    @cached_property
+    def whole_reach(self) -> Comparison:
+        """The same for the whole run, even where it goes on beyond the known part of the true solution."""
+        return _farthest(np.abs(self.run.substep_y), self.reference.sizes)
 
     @property
     def still_growing(self) -> bool:
         """Whether the run is clearly larger in its last quarter than in its first half."""
         n = len(self.reaches)
         return n > 3 and self.reaches[3 * n // 4 :].max() > 1.4 * self.reaches[: n // 2].max()
+
+    @property
+    def grows_steadily(self) -> bool:
+        """Whether the run gets clearly larger from each third of the time to the next, and ends too large."""
+        if len(self.reaches) < 6:
+            return False
+        first, second, last = (part.max() for part in np.array_split(self.reaches, 3))
+        return bool(last > 1.02 * second > 1.02**2 * max(first, 1 / 1.02))
+
+    @property
+    def comes_back(self) -> bool:
+        """Whether the run's last quarter stays within half of its farthest reach."""
+        return bool(self.reaches[3 * len(self.reaches) // 4 :].max() < self.reaches.max() / 2)
 
     @property
     def leaves_swing(self) -> bool:
@@ -244,11 +266,26 @@ class Observations:
         return np.maximum.reduceat(np.abs(self.fine), edges, axis=0).T
 
     @cached_property
+    def true_moves(self) -> Vector:
+        """How far each true component moves in the last quarter of the time, as a share of its range."""
+        return np.ptp(self.fine[self.fine_t >= 0.75 * self.fine_t[-1]], axis=0) / self.ranges
+
+    @cached_property
+    def truth_settles(self) -> bool:
+        """Whether the true solution ends at rest, in a state that does not repel."""
+        spectra = self.reference.spectra
+        if len(self.t) < 5 or self.run.status != "finished" or not (self.compared_throughout and spectra):
+            return False
+        return spectra[-1].eigenvalues.real.max() * self.t[-1] <= 0.2 and self.true_moves.max() <= AT_REST
+
+    @cached_property
     def carried_reach(self) -> float:
         """How far the equation itself carries the run's first sizeable error, beside the solution's size."""
-        sizeable = np.flatnonzero(self.errors >= 0.1)
+        # A large error may knock an orbit loose. That is the method's doing, unless a tiny one would do it too.
+        least = 1e-4 if self.reference.swings and not self.reference.linear else 0.1
+        sizeable = np.flatnonzero(self.errors >= least)
         n = int(sizeable[0]) if len(sizeable) else len(self.t) - 1
-        start = self.truth[n] + (self.y[n] - self.truth[n]) * min(1, 0.3 / (self.errors[n] or 1))
+        start = self.truth[n] + (self.y[n] - self.truth[n]) * min(1, 3 * least / (self.errors[n] or 1))
         other = self.reference.onward(self.t[n], start)
         complete = len(other) > (self.reference.t > self.t[n] * (1 + 1e-9)).sum()
         reach = float((np.abs(other) / self._extents[1]).max())

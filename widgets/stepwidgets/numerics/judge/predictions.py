@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from ..equation import Vector
+from ..equation import Equation, UserCodeError, Vector
 from ..multistep import Multistep
+from ..newton import SolveFailed
 from ..stability import Linearization, amplification, rotations
 from .observations import Observations
 from .reference import acts_linearly
@@ -28,11 +29,16 @@ class Mode:
 
 
 class Predictions:
-    """The modes of a run's equation, under its method and its longest step."""
+    """The modes of a run's equation, under its method and its longest step.
+
+    It raises UserCodeError for a user's step that these modes do not describe.
+    """
 
     def __init__(self, seen: Observations, split: bool) -> None:
         self.seen, self.reference, method = seen, seen.reference, seen.run.method
         self.h = seen.run.longest_step
+        if method.own and not _same_at_every_step(seen):
+            raise UserCodeError("This step does not act alike throughout the run, so it has no one factor.")
         self.modes = Linearization(self.reference.spectra, method, split)
         self.eigenvalues = self.modes.eigenvalues
         self.times = self.reference.spectrum_times[self.modes.state]
@@ -45,14 +51,26 @@ class Predictions:
         self.amplified = step.grows & self.limiting
         self.fast = self.h * np.abs(self.eigenvalues) >= FAST * (1 - 1e-6)
         self.swinging = self.eigenvalues.imag > np.abs(self.eigenvalues.real)
+        self.late = (self.times >= 0.7 * seen.t[-1]) & (self.times <= seen.t[-1] * (1 + 1e-9))
+
+    def at_every_late_state(self, among: Vector) -> bool:
+        """Whether each state in the last part of the run has one of these modes."""
+        return bool(self.late.any()) and {*self.modes.state[among]} >= {*self.modes.state[self.late]}
 
     def worst(self, among: Vector) -> Mode | None:
         """Of these modes, the one with the largest factor at the first state that has any."""
         if not among.any():
             return None
-        first = among & (self.times == self.times[among].min())
-        i = int(np.where(first, np.abs(self.factors), -1).argmax())
-        return Mode(complex(self.eigenvalues[i]), complex(self.factors[i]), float(self.times[i]))
+        return self._largest(among & (self.times == self.times[among].min()), self.factors)
+
+    def _largest(self, among: Vector, factors: Vector) -> Mode:
+        # A method for positions and velocities gives both rates of an overdamped mode the same factor.
+        # It is the faster of the two that the step is too long for.
+        if (among & self.fast).any():
+            among = among & self.fast
+        sizes = np.where(among, np.abs(factors), -1)
+        i = int(np.where(sizes >= sizes.max() * (1 - 1e-6), np.abs(self.eigenvalues), -1).argmax())
+        return Mode(complex(self.eigenvalues[i]), complex(factors[i]), float(self.times[i]))
 
     @cached_property
     def exact(self) -> bool:
@@ -152,14 +170,46 @@ class Predictions:
         return bool((np.abs(factors) > 1 + turn**2 / 10).any())
 
     @cached_property
+    def factor_at_rest(self) -> float:
+        """The size of the largest factor at the last state, among the modes that should die away within the run."""
+        dying = (self.times == self.times.max()) & (self.eigenvalues.real * self.seen.t[-1] < -1)
+        return float(np.abs(self.factors[dying]).max(initial=0))
+
+    @cached_property
+    def parasite(self) -> Mode | None:
+        """A mode with a parasitic root that grows, and that outgrows the true solution."""
+        method, times = self.modes.method, self.reference.spectrum_times
+        if not isinstance(method, Multistep) or method.steps < 2 or not self.amplified.any():
+            return None
+        z = self.h * self.eigenvalues
+        roots = method.roots(z)
+        # The principal root imitates exp(hλ). All the others are parasitic.
+        true = np.exp(np.minimum(z.real, 50) + 1j * z.imag)
+        roots[np.arange(len(z)), np.abs(roots - true[:, None]).argmin(axis=1)] = 0
+        parasitic = roots[np.arange(len(z)), np.abs(roots).argmax(axis=1)]
+        logs = np.log(np.abs(parasitic) + 1e-300)
+        growing = self.amplified & (logs > 1e-9)
+        if not growing.any():
+            return None
+        if self.exact:
+            return self._largest(growing, parasitic) if logs.max() > (1 + 1e-6) * z.real.max() else None
+        # Modes that change can pass a disturbance from one to another. Only the product of all their roots,
+        # which is the growth of a volume of disturbances, is sure.
+        rates = np.bincount(self.modes.state, logs * np.where(z.imag > 0, 2, 1))
+        gains = rates > 1e-3 * np.bincount(self.modes.state, np.abs(z))
+        overall = (rates[1:] + rates[:-1]) / 2 @ np.diff(times) / self.h
+        settles = gains[self.modes.state[self.late]].all() and self.seen.truth_settles
+        if not (gains.all() or settles or overall > math.log(10)):
+            return None
+        return self._largest(growing & (self.times == self.times[growing].max()), parasitic)
+
+    @cached_property
     def feeds_decay(self) -> bool:
-        """Whether a spare root grows wherever the solution decays, however short the step."""
-        decays = self.limiting & ~self.swinging
-        if not (
-            isinstance(self.modes.method, Multistep) and decays.any() and (self.exact or self.dissipative)
-        ):
+        """Whether a parasitic root grows wherever the solution decays, however short the step."""
+        decays = self.limiting & (self.eigenvalues.real < 0)
+        if not (isinstance(self.modes.method, Multistep) and decays.any()):
             return False
-        return self.modes.limit_of(decays) == 0
+        return bool(self.exact or self.dissipative or self.parasite) and self.modes.limit_of(decays) == 0
 
     @property
     def fails_later(self) -> bool:
@@ -168,7 +218,7 @@ class Predictions:
 
     @property
     def follows(self) -> Vector:
-        """For each mode, whether the factor imitates the true one, and is not a multistep method's spare root."""
+        """For each mode, whether the factor imitates the true one, and is not a multistep method's parasitic root."""
         return np.abs(self._slips) < 1
 
     @cached_property
@@ -189,9 +239,32 @@ class Predictions:
         if not self.modes.split:  # growing modes too, as they are
             factors = amplification(self.modes.method, rotations(self.eigenvalues), self.h).factor
         flips = (factors.real < -1e-7) & (np.abs(factors.imag) < 1e-6) & ~self.swinging
-        i = int(np.where(flips, factors.real, 0).argmin())
-        return (
-            Mode(complex(self.eigenvalues[i]), complex(factors[i]), float(self.times[i]))
-            if flips[i]
-            else None
-        )
+        return self._largest(flips, factors) if flips.any() else None
+
+
+def _same_at_every_step(seen: Observations) -> bool:
+    """Whether a user's step does the same to a disturbance wherever and whenever the run takes it.
+
+    The analysis of one step supposes so. It fails for a step that clips its result, or switches its formula.
+    The step is tried on a linear equation, so that only its own changes show.
+    """
+    run, spectrum, sizes = seen.run, seen.reference.spectra[0], seen.reference.sizes
+    if (jacobian := spectrum.jacobian) is None:
+        return True
+    f = Equation(lambda t, y: jacobian @ y, lambda t, y: jacobian)
+    sane = np.flatnonzero(seen.errors < 1e3)
+    move, responses = 0.1 * sizes * np.cos(1 + 2.4 * np.arange(len(sizes))), []
+    for n in {*sane[:: len(sane) // 8 + 1].tolist(), int(sane[-1]), int(seen.reaches[sane].argmax())}:
+        # On a nonlinear equation each state has its own analysis, and the step may have that force written in.
+        t, y = float(seen.t[n]), seen.y[n if seen.reference.linear else 0]
+        try:
+            behind, here, ahead = (
+                run.method.step(f, t, y + side * move, run.longest_step) for side in (-1, 0, 1)
+            )
+        except (SolveFailed, OverflowError):
+            return True
+        responses.append([ahead - here, here - behind])
+    scaled = np.array(responses) / sizes
+    differences = np.ptp(scaled, axis=(0, 1) if seen.reference.linear else 0)
+    # A difference matters once it could add up to a hundredth over the run.
+    return not differences.max() * run.total_steps > 0.01 * max(0.1, np.abs(scaled).max())

@@ -66,7 +66,11 @@ class Reference:
 
     def onward(self, t: float, y: Vector) -> Vector:
         """The true solution from the state y, at the grid's times from t on."""
-        f, later = self.f, self.t[self.t > t * (1 + 1e-9)]
+        return self.solved(t, y, self.t[self.t > t * (1 + 1e-9)])
+
+    def solved(self, t: float, y: Vector, later: Vector) -> Vector:
+        """The state y at time t, and the true solution from there at as many of the later times as it reaches."""
+        f = self.f
         if not len(later):
             return y[None]
         shifted = Equation(
@@ -77,7 +81,19 @@ class Reference:
             if (states := marched(shifted, y, np.r_[0, later - t], rate)) is not None:
                 return states
         sizes = np.minimum(self.sizes, np.where(y == 0, np.inf, np.abs(y)).max())
-        return solve(shifted, y, np.r_[0, later - t], LOOSE, sizes, 4 * float(np.diff(self.t).max())).y
+        longest = 4 * float(np.diff(self.t).max()) * max(1, (later[-1] - t) / self.t[-1])
+        return solve(shifted, y, np.r_[0, later - t], LOOSE, sizes, longest).y
+
+    @cached_property
+    def goes_on_growing(self) -> Vector:
+        """For each component, whether it would still be growing if the run lasted three times as long."""
+        if not self.whole:
+            return np.ones(len(self.sizes), bool)
+        end = float(self.t[-1])
+        later = np.abs(self.solved(end, self.y[-1], np.linspace(end, 3 * end, 201)[1:]))
+        if len(later) <= 200:  # it has run into a singularity, or become too large to store
+            return later.max(axis=0) > later[0]
+        return later[150:].max(axis=0) > 1.2 * np.maximum(later[:100].max(axis=0), np.abs(self.y).max(axis=0))
 
     @cached_property
     def magnification(self) -> float:

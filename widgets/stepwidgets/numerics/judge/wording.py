@@ -13,14 +13,23 @@ from .predictions import Mode, Predictions
 PUBLIC: dict[Name, tuple[Kind, str]] = {
     "explodes": ("unstable", ""),
     "not yet visible": ("unstable", ""),
+    "outruns": ("unstable", ""),
+    "carried off": ("unstable", "sensitive"),
+    "parasitic root": ("unstable", ""),
     "never settles": ("unstable", ""),
+    "keeps moving": ("unstable", ""),
+    "settles elsewhere": ("unstable", ""),
+    "outweighs damping": ("unstable", "gains energy"),
     "gains energy": ("unstable", "gains energy"),
     "marginal": ("marginal", ""),
     "zigzags": ("oscillating", "ringing"),
     "overshoots": ("oscillating", "ringing"),
+    "too large": ("oscillating", "ringing"),
+    "rings on": ("oscillating", "ringing"),
     "sensitive": ("stable", "sensitive"),
     "growing": ("stable", "growing"),
     "damped": ("stable", "damped"),
+    "other equilibrium": ("stable", "inaccurate"),
     "inaccurate": ("stable", "inaccurate"),
     "accurate": ("stable", ""),
     "singular": ("undecided", "singular"),
@@ -81,13 +90,13 @@ class Speaker:
             return f"The largest error is {self._size_of_error}."
         return f"Up to {self._time(self.seen.t[-1])}, the largest error is {self._size_of_error}."
 
-    def _mode(self, mode: Mode | None, signed: bool = False) -> str:
+    def _mode(self, mode: Mode | None, signed: bool = False, what: str = "the mode") -> str:
         if mode is None or self.expected is None:
             return ""
         real = abs(mode.factor.imag) < 1e-6 * abs(mode.factor)
         factor = _factor(mode.factor.real) if real or signed else f"{_factor(abs(mode.factor))} in size"
         where = "Each step" if self.expected.exact else f"Near {self._time(mode.t)}, a step"
-        return f"{where} multiplies the mode {eigenvalue(mode.eigenvalue)} by {factor}."
+        return f"{where} multiplies {what} {eigenvalue(mode.eigenvalue)} by {factor}."
 
     @property
     def _cause(self) -> str:
@@ -118,6 +127,70 @@ class Speaker:
 
     def _not_yet_visible(self) -> list[str]:
         return ["Unstable, though it has yet to show: every step enlarges any error.", self._cause]
+
+    def _outruns(self) -> list[str]:
+        return [f"Grows far too fast: {self._outgrown}.", "The true solution grows too, but more slowly."]
+
+    def _carried_off(self) -> list[str]:
+        known = self.seen.compared_throughout or self.seen.reference.bounds is not None
+        until = (
+            "" if known else f" up to {self._time(self.seen.t[-1])}, where the accurate solution is lost too"
+        )
+        return [
+            f"The equation itself is unstable: {self._outgrown}{until}.",
+            "This equation magnifies any small error, so every method leaves the true solution in the end.",
+            "A shorter step only delays that.",
+        ]
+
+    def _parasitic_root(self) -> list[str]:
+        opening = "Unstable: the method has a parasitic root that grows, so a longer run fails."
+        return [opening, self._mode(self.finding.mode, what="the parasitic part of the mode"), self._accuracy]
+
+    @property
+    def _true_end(self) -> str:
+        """The value at which the true component comes to rest, without digits that are too small to see."""
+        true = self.evidence.true
+        return num(true if abs(true) > 0.005 * self.seen.ranges[self.evidence.component] else 0)
+
+    def _keeps_moving(self) -> list[str]:
+        opening = (
+            f"Unstable: {self.name} never settles, while the true one comes to rest near {self._true_end}."
+        )
+        return [opening, self._accuracy]
+
+    def _settles_elsewhere(self) -> list[str]:
+        ends = num_unlike(self.evidence.run, self.evidence.true)
+        return [
+            f"Settles in the wrong place: {self.name} comes to rest at {ends}, and the true one near {self._true_end}.",
+            self._accuracy,
+        ]
+
+    def _other_equilibrium(self) -> list[str]:
+        opening, accuracy = self._settles_elsewhere()
+        return [
+            opening,
+            "The equation has an equilibrium there too, and the run's error has led to it.",
+            accuracy,
+        ]
+
+    def _outweighs_damping(self) -> list[str]:
+        return [
+            "Gains energy: the method adds energy faster than the damping can remove it.",
+            f"In the second half, {self.name} oscillates with {num(self.evidence.ratio, 2)} times its true amplitude.",
+            self._mode(self.finding.mode),
+        ]
+
+    def _too_large(self) -> list[str]:
+        bounded = self.expected and self.expected.exact and not self.expected.amplified.any()
+        return [
+            f"Overshoots far: {self._outgrown}.",
+            "No mode grows, but the step is too long to follow the motion." if bounded else "",
+            self._accuracy,
+        ]
+
+    def _rings_on(self) -> list[str]:
+        opening = f"Rings: {self.name} keeps oscillating after the true solution has almost come to rest."
+        return [opening, self._accuracy]
 
     def _never_settles(self) -> list[str]:
         opening = "Unstable: the method keeps alive an error that should die away."
