@@ -14,6 +14,8 @@ from .sweeps import near, said, signs, sweep, words
 
 G = 9.81
 
+STABLE = ("stable", "inaccurate")  # the kinds of note that a stable run gets
+
 
 def check_ball(run):
     text, x = run.verdict.text, run.substep_y[:, 0]
@@ -100,7 +102,7 @@ def test_particle_on_a_line():
         "particle_on_line", {"k": 500, "tolerance": 0.002}, {"start_across": 0.02, "h": 0.05}
     ):
         explicit, implicit, demand, _ = lesson.picture.notes
-        assert (explicit.kind == "unstable") == (lesson.h * lesson.k > 2 + 1e-9) and implicit.kind == "stable"
+        assert (explicit.kind == "unstable") == (lesson.h * lesson.k > 2 + 1e-9) and implicit.kind in STABLE
         assert limits_in(explicit.text) == [near(2 / lesson.k)] or explicit.kind == "marginal"
         if lesson.force:
             assert said("h ≤ 1/k = # s not to overshoot", demand.text) == near(
@@ -115,7 +117,7 @@ def test_one_stiff_spring():
         matrix = np.diag(springs[:-1] + springs[1:]) - np.diag(springs[1:-1], 1) - np.diag(springs[1:-1], -1)
         omega = math.sqrt(np.linalg.eigvalsh(matrix).max())
         notes = {note.subject: note for note in lesson.picture.notes}
-        assert (notes["Explicit Euler"].kind, notes["Implicit Euler"].kind) == ("unstable", "stable")
+        assert notes["Explicit Euler"].kind == "unstable" and notes["Implicit Euler"].kind in STABLE
         for subject, label, bound in (
             ("Symplectic Euler", "symplectic Euler", 2),
             ("RK4", "RK4", math.sqrt(8)),

@@ -3,22 +3,28 @@
 import contextlib
 import textwrap
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import matplotlib.style
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 from PIL import Image
 
-from ..panels import Mark, Panel, Picture
+from ..panels import Mark, Note, Panel, Picture
+from ..panels.signs import LOOKS
+from ..panels.style import PALETTE
 from ..wording import num
 from .artists import draw_mark, swatch
 
 LINE = 0.2  # of text; in inches, like every length here
+NOTE_LINE = 0.177
+INDENT = 0.26  # of a verdict, after its sign
 MOST_LINES = 6  # of settings
+MOST_NOTE_LINES = 12  # under one card
 SETTINGS: Any = {
     "font.size": 10.5,
     "text.parse_math": False,  # typed text stays text
@@ -49,6 +55,20 @@ def _wrapped(text: str, inches: float) -> list[str]:
     return textwrap.wrap(printable, max(10, int(12.6 * inches)))
 
 
+def _note_lines(notes: Sequence[Note], width: float) -> list[list[str]]:
+    """Return the lines of each note. If they are too many, the longest notes are cut short, and none is left out."""
+    texts = (f"{note.subject}. {note.text}" if note.subject else note.text for note in notes)
+    column = [_wrapped(text, width - INDENT) for text in texts]
+    while sum(map(len, column)) > max(MOST_NOTE_LINES, len(column)):
+        longest = max(column, key=len)
+        longest[-2:] = [f"{longest[-2]} …"]
+    return column
+
+
+def _note_height(lines: list[str]) -> float:
+    return NOTE_LINE * len(lines) + 0.12
+
+
 class Slide:
     """Lays out the axes once, and then draws any moment in them."""
 
@@ -66,17 +86,13 @@ class Slide:
 
         widths = np.array([card.width for card in picture.cards])
         widths = widths / widths.sum() * (self.width - 0.2) - 0.2
-        notes = [
-            [
-                line
-                for note in card.notes
-                for line in _wrapped(f"{note.subject}. {note.text}" if note.subject else note.text, width)
-            ][:11]
-            for card, width in zip(picture.cards, widths, strict=True)
-        ]
-        floor, left = 0.2 + LINE * max(map(len, notes)), 0.2
-        for card, width, lines in zip(picture.cards, widths, notes, strict=True):
-            self._text(left, floor - 0.05, "\n".join(lines))
+        notes = [_note_lines(card.notes, width) for card, width in zip(picture.cards, widths, strict=True)]
+        floor, left = 0.2 + max(sum(map(_note_height, column)) for column in notes), 0.2
+        for card, width, column in zip(picture.cards, widths, notes, strict=True):
+            top = floor - 0.05
+            for note, lines in zip(card.notes, column, strict=True):
+                self._add_note(note.kind, lines, left, top, width)
+                top -= _note_height(lines)
             top = ceiling = self.height - 0.65 - LINE * max(1, len(settings))
             for panel in card.panels:
                 height = (ceiling - floor) * panel.height / sum(other.height for other in card.panels)
@@ -86,6 +102,16 @@ class Slide:
 
     def _text(self, x: float, y: float, text: str, **style: Any) -> Any:
         return self.figure.text(x / self.width, y / self.height, text, va="top", **style)
+
+    def _add_note(self, kind: str, lines: list[str], left: float, top: float, width: float) -> None:
+        """Write a note on a ground of its kind's colour, after its sign, as the page does."""
+        sign, hue = LOOKS[kind]
+        colour, height = PALETTE[hue][0], _note_height(lines) - 0.04
+        corner = (left / self.width, (top - height) / self.height)
+        size = (width / self.width, height / self.height)
+        self.figure.add_artist(Rectangle(corner, *size, color=colour, alpha=0.11, linewidth=0))
+        self._text(left + 0.06, top - 0.05, sign, color=colour, weight="bold")
+        self._text(left + (INDENT if sign else 0.06), top - 0.05, "\n".join(lines))
 
     def _add_axes(self, panel: Panel, left: float, top: float, width: float, height: float) -> None:
         self._text(left, top, "".join(_wrapped(panel.title, 99)), weight="bold")

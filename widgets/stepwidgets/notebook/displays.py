@@ -11,24 +11,19 @@ from ..lessons.drawing.common import METHOD_STYLES, history
 from ..lessons.drawing.solutions import MOST_DOTS, axis_around
 from ..numerics.run import Run, Verdict
 from ..panels import Axis, Card, Panel, Picture, Timeline
+from ..panels.signs import LOOKS, kind_shown
 from ..panels.style import PALETTE
 from ..particles.world import World
 from ..wording import capitalized, count, num, percent
 
-COLOURS = {
-    "stable": "green",
-    "oscillating": "gold",
-    "marginal": "gold",
-    "unstable": "red",
-    "tunnelled": "red",
-}
 MOST_COLUMNS = 4
 MOST_POINTS = 5000  # of a curve
 DPI, WIDTH = 88, 8.0  # inches
 
 
 def verdict_html(verdict: Verdict) -> str:
-    colour = PALETTE[COLOURS.get(verdict.kind, "grey")][0]
+    sign, hue = LOOKS[kind_shown(verdict)]
+    colour = PALETTE[hue][0]
     facts = [f"kind = {verdict.kind!r}"]
     if verdict.finding:
         facts.append(f"finding = {verdict.finding!r}")
@@ -36,6 +31,7 @@ def verdict_html(verdict: Verdict) -> str:
         facts.append(f"error = {percent(verdict.error)}")
     return (
         f'<div style="border-left: 4px solid {colour}; padding: 0.3em 0.7em; max-width: 48em">'
+        f'<b style="color: {colour}" aria-hidden="true">{sign}</b> '
         f"{escape(verdict.text)}<br><small>{escape(', '.join(facts))}</small></div>"
     )
 

@@ -13,6 +13,7 @@ from ..numerics.equation import Equation
 from ..numerics.run import Run
 from ..numerics.stability import has_region
 from ..numerics.user_code import REMEMBERS, as_method, remembers
+from ..panels.signs import kind_shown
 from ..panels.style import DASHES, PALETTE
 from ..ui import converting, housekeeping
 from ..wording import num
@@ -53,6 +54,8 @@ def plot_run(run: Run, columns: Any = None) -> bqplot.Figure:
         for column, label, look in zip(chosen, labels, _looks(), strict=False)
     ]
     title = f"{run.method.label}, h = {num(run.h)}: {run.verdict.kind}"
+    if kind_shown(run.verdict) == "inaccurate":
+        title += " but inaccurate"
     if columns is None and len(names) > MOST_COLUMNS:
         title += f" (the first {MOST_COLUMNS} of {len(names):,} columns)"
     return _figure(marks, scales, ("t", labels[0] if len(labels) == 1 else ""), title=title)

@@ -9,7 +9,7 @@ import numpy as np
 
 from .marks import Array, Mark
 
-KINDS = ("", "stable", "oscillating", "marginal", "unstable", "tunnelled", "undecided")
+KINDS = ("", "stable", "inaccurate", "oscillating", "marginal", "unstable", "tunnelled", "undecided")
 
 
 def _require_list(owner: object, name: str, kind: type, hint: str = "") -> None:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..arguments import reject_unknown
 from ..panels import Picture
+from ..panels.signs import with_warnings
 from .parameters import Choice, Parameter
 from .questions import NoQuestion, Question, will_it_be_stable
 
@@ -94,7 +95,7 @@ class Scene:
             raise TypeError(
                 f"{type(self).__name__}.draw must return a Picture, not {type(picture).__name__}."
             )
-        return picture
+        return with_warnings(picture)
 
 
 #: Names that a lesson has, but does not need, so that a parameter may take them.

@@ -6,7 +6,11 @@ import { PanelView } from "./panel.js";
 /** @import { Card, Note, Picture, State } from "./types.js" */
 
 // A verdict's kind shows as a sign as well as a colour.
-const SIGNS = { stable: "✓", oscillating: "≈", marginal: "=", unstable: "✕", tunnelled: "✕", undecided: "?" };
+const SIGNS = { stable: "✓", inaccurate: "!", oscillating: "≈", marginal: "=", unstable: "✕", tunnelled: "✕", undecided: "?" };
+
+function firstSentence(text) {
+  return text.slice(0, text.search(/(?<=\.) |$/));
+}
 
 class NoteView {
   constructor() {
@@ -21,7 +25,7 @@ class NoteView {
     this.node.dataset.kind = kind;
     this.node.dataset.sign = SIGNS[kind] ?? "";
     setText(this.subject, subject && `${subject}. `);
-    const end = text.search(/(?<=\.) |$/);
+    const end = firstSentence(text).length;
     setText(this.text, text.slice(0, end));
     setText(this.rest, text.slice(end));
   }
@@ -41,8 +45,12 @@ class CardView {
     for (const panel of this.panels) panel.dispose();
   }
 
-  /** @param {Card} card */
-  show({ panels, notes, width }) {
+  /**
+   * @param {Card} card
+   * @param {string} mark What the student was told of an answer. On a phone, the card that it quotes comes first.
+   */
+  show({ panels, notes, width }, mark) {
+    this.node.classList.toggle("sw-asked-about", notes.some(({ kind, text }) => kind && mark.includes(firstSentence(text))));
     this.figures.hidden = !panels.length;
     this.node.style.flexGrow = 100 * width; // shares that add up to under 1 would not fill the row
     resize(this.panels, panels.length, this.figures, this.makePanel);
@@ -69,10 +77,11 @@ export class Stage {
    * @param {Picture} picture
    * @param {State["figures"]} figures
    * @param {number | string} [pointedAt] The index of a panel that the tour points at.
+   * @param {string} [mark]
    */
-  async show({ cards }, figures, pointedAt) {
+  async show({ cards }, figures, pointedAt, mark = "") {
     resize(this.cards, cards.length, this.node, () => new CardView(this.makePanel));
-    cards.forEach((card, i) => this.cards[i].show(card));
+    cards.forEach((card, i) => this.cards[i].show(card, mark));
     this.node.style.setProperty("--sw-columns", cards.map((card) => `minmax(0, ${card.width}fr)`).join(" "));
     this.node.style.setProperty("--sw-rows", Math.min(2, Math.max(...cards.map((card) => card.panels.length))));
     this.panels = this.cards.flatMap((card) => card.panels);

@@ -1,0 +1,56 @@
+"""The sign and the colour with which a verdict is shown."""
+
+from dataclasses import replace
+from typing import Any
+
+from ..wording import percent
+from .picture import Note, Picture
+
+FAR_OFF = 0.1  # an error, as a share of the solution's size
+
+#: The sign and the colour of each kind of note. stage.js and stage.css have the same for the page.
+LOOKS = {
+    "": ("", "grey"),
+    "stable": ("✓", "green"),
+    "inaccurate": ("!", "gold"),
+    "oscillating": ("≈", "gold"),
+    "marginal": ("=", "gold"),
+    "unstable": ("✕", "red"),
+    "tunnelled": ("✕", "red"),
+    "undecided": ("?", "grey"),
+}
+
+
+def kind_shown(verdict: Any) -> str:
+    """Return the verdict's kind, or "inaccurate" for a run that is stable but far from the truth.
+
+    A student reads a green tick as "this run is right", so being stable is not enough to earn one.
+    """
+    if verdict.kind != "stable":
+        return verdict.kind
+    if verdict.error is None:
+        return "inaccurate" if verdict.finding in ("inaccurate", "damped") else "stable"
+    return "inaccurate" if verdict.finding == "inaccurate" or verdict.error > FAR_OFF else "stable"
+
+
+def with_warnings(picture: Picture) -> Picture:
+    """Return the picture with a warning in place of the tick on each note that quotes an inaccurate run's verdict."""
+    # A verdict can be costly, and one that a note quotes has already been computed.
+    verdicts = [getattr(run, "__dict__", {}).get("verdict") for run in picture.runs.values()]
+    far_off = [verdict for verdict in verdicts if verdict and kind_shown(verdict) == "inaccurate"]
+
+    def warned(note: Note) -> Note:
+        quoted = next((verdict for verdict in far_off if verdict.text in note.text), None)
+        if note.kind != "stable" or quoted is None:
+            return note
+        return replace(note, kind="inaccurate", text=note.text.replace(quoted.text, _with_error(quoted)))
+
+    cards = [replace(card, notes=[warned(note) for note in card.notes]) for card in picture.cards]
+    return replace(picture, cards=cards) if far_off else picture
+
+
+def _with_error(verdict: Any) -> str:
+    """Return the verdict's text, with the reason for the warning if the text does not give one."""
+    if verdict.finding == "inaccurate" or verdict.error is None or percent(verdict.error) in verdict.text:
+        return verdict.text
+    return f"{verdict.text} Its largest error is {percent(verdict.error)} of the solution's size."
