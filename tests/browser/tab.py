@@ -9,6 +9,7 @@ from stepwidgets.app import gallery, notebooks
 from ..harness import DRAWN
 
 ENTRIES = gallery.entries()
+PHONE = {"width": 390, "height": 664, "has_touch": True, "is_mobile": True}
 FRAMES = (
     "n => new Promise(done => { const next = () => n-- ? requestAnimationFrame(next) : done(); next(); })"
 )

@@ -30,6 +30,18 @@ def test_the_varied_controls_work_offline(visit, tmp_path):
     expect(tab.verdict()).to_contain_text("hk = 1.5")
 
 
+def test_a_page_downloaded_in_a_tour_has_its_figure_a_slider_and_no_dead_button(app, visit, tmp_path):
+    tab = visit(f"{app.url}/voila/render/02_decay.ipynb", tour=True)
+    with tab.page.expect_download() as download:
+        tab.download("HTML")
+    download.value.save_as(tmp_path / "a.html")
+    tab = visit((tmp_path / "a.html").as_uri(), offline=True)
+    expect(tab.page.locator(".sw-panel")).to_have_count(1)
+    expect(tab.page.locator("button:disabled:visible, .sw-tour:visible")).to_have_count(0)
+    tab.slider("h").press("End")
+    expect(tab.verdict()).to_contain_text("hk = 10")
+
+
 def test_a_saved_sandbox_plays_and_says_that_it_is_a_recording(visit, tmp_path):
     sw.SandboxLesson().save(tmp_path / "a.html")
     tab = visit((tmp_path / "a.html").as_uri(), offline=True, playing=True)

@@ -6,6 +6,8 @@ import pytest
 import stepwidgets as sw
 from playwright.sync_api import expect
 
+from .tab import PHONE
+
 DECAY = "/voila/render/02_decay.ipynb"
 # Records every frame in which something that tells the answer could be seen.
 WATCH = """{
@@ -17,6 +19,10 @@ WATCH = """{
     requestAnimationFrame(look);
   };
   look();
+}"""
+IS_UNCOVERED = """node => {
+  const { left, top } = node.getBoundingClientRect();
+  return node.contains(document.elementFromPoint(left + 40, top + 4));
 }"""
 
 
@@ -68,6 +74,26 @@ def test_predict_first_shows_nothing_for_even_one_frame(app, visit):
     expect(tab.page.get_by_role("heading", name="Summary")).to_be_visible()
 
 
+def test_the_mark_is_in_view_after_an_answer_on_a_phone_and_a_huge_step_still_plays(app, visit):
+    tab = visit(f"{app.url}/#lesson=side_by_side&h=0.47&k=5&x=0.05&predict=true&v=1", **PHONE)
+    wrong = tab.button("stay smooth")
+    wrong.evaluate("button => button.scrollIntoView({ block: 'center' })")
+    wrong.tap()
+    mark = tab.page.locator(".sw-prediction .sw-note")
+    expect(mark).to_contain_text("Not so.")
+    tab.settle()
+    expect(mark).to_be_in_viewport(ratio=1)
+    assert mark.evaluate(IS_UNCOVERED)
+    expect(tab.page.get_by_text("A quantity that decays", exact=True)).to_be_in_viewport()
+
+    tab.button("Predict first").tap()
+    tab.type("h", "1e9")
+    tab.type("h", "0.1")
+    tab.button("Restart").tap()
+    tab.button("Play").tap()
+    expect(tab.page.locator(".sw-time")).to_contain_text(re.compile(r"t = [1-7]"))
+
+
 def test_a_theme_in_the_address_holds_from_page_to_page_and_a_stray_link_is_named(app, visit):
     tab = visit(f"{app.url}/?theme=light#lesson=decay&h=0.3&v=1", color_scheme="dark")
     expect(tab.page.locator(".sw-error")).to_contain_text("another lesson, “decay”")
@@ -86,7 +112,7 @@ def test_typing_then_copying_and_a_mistyped_value(app, visit):
     stops = tab.slider("h").get_attribute("max")
     tab.box("h").fill("47")
     tab.button("Copy link").tap()
-    expect(tab.page.get_by_text("Copied.")).to_be_visible()
+    expect(tab.page.get_by_text("Copied. Only this machine can open this address.")).to_be_visible()
     assert sw.from_link(tab.page.evaluate("navigator.clipboard.readText()")).h == 47
     assert tab.slider("h").get_attribute("max") != stops
     tab.type("h", "0.47")

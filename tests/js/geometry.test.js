@@ -87,3 +87,11 @@ test("a band covers where its line is beyond the level", () => {
 test("a stroke fills in the values that a fast pointer skips", () => {
   assert.deepEqual(stroked([9, 9, 9, 9, 9], [3.2, 6], [0.9, 2]), [9, 2, 4, 6, 9]);
 });
+
+test("a repeated line fills the view however far out or far away that is", () => {
+  const ground = { kind: "Line", period: 1, points: array([[0, 1], [0.5, 0]]) };
+  for (const x of [[0, 3], [0, 1e9], [1e19, 1e19 + 4096], [-1e30, 1e30]]) {
+    const drawn = outline(ground, 0, viewport(panel(x, [-1, 2]), 0, 300, 100), 1).x;
+    assert.ok(Math.min(...drawn) <= 0 && Math.max(...drawn) >= 300, `${x}`);
+  }
+});

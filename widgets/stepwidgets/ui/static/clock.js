@@ -75,8 +75,8 @@ export class Clock {
     cancelAnimationFrame(this.request);
     if (!this.playing || !this.watched) return;
     this.request = requestAnimationFrame((now) => {
+      this.schedule(now); // first, so that a frame which cannot be drawn does not stop the clock
       this.advance(Math.min(0.1, (now - (previous ?? now)) / 1000));
-      this.schedule(now);
     });
   }
 

@@ -16,14 +16,19 @@ export class Fit {
     const later = () => requestAnimationFrame(() => this.apply());
     this.observer = new ResizeObserver(later);
     this.observer.observe(node);
-    // The figures keep still during a drag, although the verdicts under them change length.
+    // The figures keep still during a drag, although the tour's words and the verdicts change length.
     this.listening = new AbortController();
     const listen = (type, action) => addEventListener(type, action, { capture: true, signal: this.listening.signal });
     const letGo = () => {
       if (this.held) later();
-      this.held = false;
+      hold(false);
     };
-    listen("pointerdown", ({ target }) => (this.held = node.contains(target) && target.matches("[type=range], .sw-handle, .sw-sketch")));
+    const hold = (held) => {
+      const words = node.querySelector(".sw-tour-words");
+      words.style.height = held ? `${words.getBoundingClientRect().height}px` : "";
+      this.held = held;
+    };
+    listen("pointerdown", ({ target }) => hold(node.contains(target) && target.matches("[type=range], .sw-handle, .sw-sketch")));
     listen("pointerup", letGo);
     listen("pointercancel", letGo);
     listen("resize", later);

@@ -161,13 +161,16 @@ function pixels(values, view, shift = 0) {
   return points;
 }
 
-/** One period repeated across the view, and closed below it so that it can be filled. */
+/** One period repeated across the view, and closed below it so that it can be filled. Periods too fine to see merge. */
 function tiled(values, view, period) {
-  const points = [];
-  for (let i = Math.floor(view.x[0] / period) - 1; i * period < view.x[1] + period && points.length < 1e4; i++) {
-    points.push(...pixels(values, view, i * period));
-  }
-  return [[points[0][0], -1e4], ...points, [points.at(-1)[0], -1e4]];
+  const first = Math.floor(view.x[0] / period) - 1;
+  const count = Math.ceil(view.x[1] / period) + 1 - first;
+  const top = Math.max(...pixels(values, view).map(([, y]) => y));
+  const points =
+    count > 0 && count < view.width / 2
+      ? Array.from({ length: count }, (_, i) => pixels(values, view, (first + i) * period)).flat()
+      : [-BLEED, view.width + BLEED].map((x) => [x, top]);
+  return points.length ? [[points[0][0], -1e4], ...points, [points.at(-1)[0], -1e4]] : [];
 }
 
 /** The rectangles of a Band whose line has these `values`. Mirrors Band.at in Python. */
@@ -228,6 +231,13 @@ export function labelsAt(mark, t, view) {
     const [inX, inY] = [Math.max(0, Math.min(view.width, x)), Math.max(EDGE, Math.min(view.height - EDGE, y))];
     return [{ mark, x: inX, y: inY, side: ["right", "left", "above", "below"][beyond], text }];
   });
+}
+
+/** The share of the usual size of type at which a Text mark's words fit their `room`. Mirrors Text.scale in Python. */
+export function typeScale({ room, texts }, view, fontSize) {
+  if (!room) return 1;
+  const widest = (0.64 * Math.max(...texts.map((text) => text.length)) + 0.3) * fontSize;
+  return Math.min(1, (view.px(room) - view.px(0)) / widest);
 }
 
 /** Where a pointer is, in data coordinates and no farther than the edge of `area`. */

@@ -18,6 +18,7 @@ export class Kernel {
     this.model = model;
     this.onChange = onChange;
     this.open = new Map(); // each unanswered request's callback
+    this.patient = new Set(); // the requests that are never given up
     this.sent = null;
     this.waiting = {};
     this.early = {}; // changes that wait for Python to arrive, in a plain page
@@ -49,14 +50,19 @@ export class Kernel {
     this.onChange();
   }
 
-  /** Send a request, and resolve with its reply. An error in the reply is shown. */
-  ask(request) {
+  /**
+   * Send a request, and resolve with its reply. An error in the reply is shown.
+   * A `patient` request holds up no other, so its reply is awaited however long that takes.
+   */
+  ask(request, { patient = false } = {}) {
     const id = uniqueId();
+    if (patient) this.patient.add(id);
     return new Promise((resolve) => {
       const slow = setTimeout(() => this.busy(this.progress || "Computing…"), SLOW_MS);
       this.open.set(id, (reply) => {
         clearTimeout(slow);
         this.open.delete(id);
+        this.patient.delete(id);
         this.error = reply.error ?? "";
         resolve(reply);
         queueMicrotask(() => this.busy(""));
@@ -73,9 +79,14 @@ export class Kernel {
   /** Show what the kernel is doing. If nothing more is heard, stop waiting and say so. */
   busy(progress) {
     clearTimeout(this.silence);
-    if (this.open.size) this.silence = setTimeout(() => this.open.forEach((answer) => answer({ error: silent() })), SILENT_MS);
+    if (this.open.size) this.silence = setTimeout(() => this.giveUp(), SILENT_MS);
     this.progress = progress;
     this.onChange();
+  }
+
+  giveUp() {
+    for (const [id, answer] of this.open) if (!this.patient.has(id)) answer({ error: silent() });
+    if (this.open.size) this.complain(this.error || `The download will start when it is ready. ${silent()}`);
   }
 
   /** Resolves once the kernel has answered all changes so far. */

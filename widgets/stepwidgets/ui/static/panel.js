@@ -3,7 +3,7 @@
 import { margins } from "./axes.js";
 import { Canvas } from "./canvas.js";
 import { element, resize, setText } from "./dom.js";
-import { DASHES, labelsAt, MARKERS, viewport } from "./geometry.js";
+import { DASHES, labelsAt, MARKERS, typeScale, viewport } from "./geometry.js";
 import { HandleView } from "./handle.js";
 import { Plot } from "./plot.js";
 import { SketchView } from "./sketch.js";
@@ -121,9 +121,11 @@ export class PanelView {
       setText(node, text);
       if (node.className !== `sw-${side}`) node.className = `sw-${side}`;
       // Slide a label back inside the figure, by an estimate of its width that needs no layout.
-      const width = (0.56 * text.length + 1) * this.size.fontSize;
+      const scale = typeScale(mark, view, this.size.fontSize);
+      const width = (0.56 * text.length + 1) * this.size.fontSize * scale;
       const start = x - width * ({ left: 1, right: 0 }[side] ?? 0.5);
       const slide = Math.max(-start, Math.min(0, view.width - start - width));
+      node.style.fontSize = scale < 1 ? `${scale}em` : "";
       node.style.color = `var(--sw-${mark.style.colour})`;
       node.style.left = `${(100 * (x + slide)) / view.width}%`;
       node.style.top = `${100 - (100 * y) / view.height}%`;

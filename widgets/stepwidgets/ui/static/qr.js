@@ -1,11 +1,10 @@
 // The present link as a QR code, over the projector. Python makes the code.
 
-import { presentAddress } from "./copier.js";
+import { NOT_YET, presentAddress } from "./copier.js";
 import { element, setText } from "./dom.js";
-import { isLoopback } from "./sharing.js";
+import { isLoopback, ONLY_HERE } from "./sharing.js";
 
 const QUIET = 4; // light squares round the code, which a reader needs
-const ONLY_HERE = "Only this machine can open this address. For a room, publish the site, or run: stepwidgets serve --ip 0.0.0.0";
 
 export class QrCode {
   constructor(lesson) {
@@ -22,7 +21,8 @@ export class QrCode {
 
   async open() {
     const address = await presentAddress(this.lesson, (link) => link.replace("&projector=true", ""));
-    const { rows } = address ? await this.lesson.kernel.ask({ qr: address }) : {};
+    if (!address) return this.lesson.kernel.complain(NOT_YET);
+    const { rows } = await this.lesson.kernel.ask({ qr: address });
     if (!rows) return;
     const runs = (row, y) => [...row.matchAll(/1+/g)].map((run) => `M${run.index} ${y}h${run[0].length}v1h-${run[0].length}z`);
     this.squares.setAttribute("d", rows.flatMap(runs).join(""));

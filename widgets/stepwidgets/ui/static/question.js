@@ -1,17 +1,12 @@
 // The question that stands beside the scene's start until the student commits to an answer.
 
-import { element, setText, uniqueId } from "./dom.js";
+import { element, setText, unbroken, uniqueId } from "./dom.js";
 
 const LOOKS = {
   right: { kind: "stable", sign: "✓" },
   wrong: { kind: "oscillating", sign: "!" },
   notAsked: { kind: "undecided", sign: "?" },
 };
-
-/** Keep "h = 0.5 s" on one line. */
-function unbroken(text) {
-  return text.replaceAll("/ω", "/\u2060ω").replaceAll(" = ", "\u00a0=\u00a0").replace(/(\d) (?=(s|m|kg|N)\b)/g, "$1\u00a0");
-}
 
 export class QuestionView {
   constructor(kernel, onAnswered) {
@@ -34,6 +29,14 @@ export class QuestionView {
     Object.assign(this.result.dataset, notAsked ? LOOKS.notAsked : right ? LOOKS.right : LOOKS.wrong);
     setText(this.result, text);
     if (question) this.ask(question);
+  }
+
+  /** If the mark is out of view or under a slider, scroll it to the top, so that the result follows it. */
+  reveal() {
+    const { top, bottom } = this.result.getBoundingClientRect();
+    const covered = parseFloat(getComputedStyle(this.result).scrollMarginTop);
+    const isOut = top < covered || bottom > innerHeight;
+    this.result.scrollIntoView({ block: isOut ? "start" : "nearest", behavior: "instant" });
   }
 
   ask({ prompt, options, meanings, unit }) {

@@ -14,6 +14,8 @@ export function forOthers(url, baseUrl, binder) {
   return hub ? `${url.origin}${hub[1]}/hub/user-redirect/${page}` : url.href;
 }
 
+export const ONLY_HERE = "Only this machine can open this address. For a room, publish the site, or run: stepwidgets serve --ip 0.0.0.0";
+
 export function isLoopback(url) {
   return /^(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)$/.test(url.hostname);
 }

@@ -3,7 +3,7 @@
 import { element } from "./dom.js";
 import { pointerAt } from "./geometry.js";
 
-const SCROLL_SLACK = 8; // pixels that a finger must go sideways, since it may only mean to scroll the page
+const TAP_SLACK = 4; // pixels that a finger must move, since a tap or the start of a pinch is no stroke
 
 /** `values` after a stroke between two points. Each point has its place in `values`, and a height. */
 export function stroked(values, from, to) {
@@ -44,11 +44,13 @@ export class SketchView {
         onpointerdown: (event) => {
           if (!event.isPrimary || event.button || !this.view) return;
           this.node.setPointerCapture(event.pointerId);
-          this.pen = { at: point(event), downAt: event.clientX, wasPlaying: clock.playing };
+          this.pen = { at: point(event), downAt: [event.clientX, event.clientY], wasPlaying: clock.playing };
           if (event.pointerType !== "touch") extend(event);
         },
         onpointermove: (event) => {
-          if (this.pen && (this.values || Math.abs(event.clientX - this.pen.downAt) > SCROLL_SLACK)) extend(event);
+          if (!this.pen || !event.isPrimary) return;
+          const [x, y] = this.pen.downAt;
+          if (this.values || Math.hypot(event.clientX - x, event.clientY - y) > TAP_SLACK) extend(event);
         },
         onpointerup: () => this.pen && lift(),
         onpointercancel: () => this.pen && lift(),

@@ -12,7 +12,7 @@ class Saved extends StandIn {
       if (!stops) return { ...spec, hidden: true };
       return { ...spec, stops, hidden: false, folded: false, options: spec.options?.filter(([value]) => stops.includes(value)) };
     });
-    return { ...state, controls, link: null, tourLength: 0, picture: this.offered(state.picture) };
+    return { ...state, controls, link: null, step: null, tourLength: 0, picture: this.offered(state.picture) };
   }
 
   offered(picture) {

@@ -59,7 +59,7 @@ export class Toolbar {
     this.offer(false);
     this.opener.focus();
     const t = clock.playing ? clock.timeline.stops.at(-1) : clock.t;
-    const { name, buffers, error } = await kernel.ask({ export: format, t });
+    const { name, buffers, error } = await kernel.ask({ export: format, t }, { patient: true });
     if (error) return;
     const href = URL.createObjectURL(new Blob(buffers));
     element("a", { href, download: name }).click();

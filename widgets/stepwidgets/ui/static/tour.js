@@ -1,6 +1,6 @@
 // The tour: the present step's words, and the buttons that move through it.
 
-import { element, setText } from "./dom.js";
+import { element, setText, unbroken } from "./dom.js";
 
 /** @import { State } from "./types.js" */
 
@@ -23,7 +23,8 @@ export class TourView {
     this.task = element("strong");
     this.then = element("span");
     this.todo = element("p.sw-task", {}, this.task, " ", this.then);
-    this.words = element("div.sw-tour-words", { "aria-live": "polite" }, this.text, this.todo);
+    this.remark = element("p.sw-remark");
+    this.words = element("div.sw-tour-words", { "aria-live": "polite" }, this.text, this.todo, this.remark);
     const buttons = element("div.sw-tour-buttons", {}, this.place, this.back, this.next, button("Free play", () => null));
     this.node = element("section.sw-tour", { "aria-label": "Tour" }, this.words, buttons);
   }
@@ -33,9 +34,10 @@ export class TourView {
     Object.assign(this, { index: step?.index, length: tourLength });
     this.node.hidden = !step;
     this.start.hidden = Boolean(step) || !tourLength || values.predict;
-    setText(this.text, step?.text ?? "");
+    setText(this.text, unbroken(step?.text ?? ""));
     setText(this.task, step?.task ?? "");
     setText(this.then, step?.then ?? "");
+    setText(this.remark, step?.remark ?? "");
     if (!step) return;
     setText(this.place, `Step ${step.index + 1} of ${tourLength}`);
     this.todo.hidden = !step.task && !step.then;

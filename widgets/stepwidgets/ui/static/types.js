@@ -32,6 +32,7 @@
  * @property {Values} [pairs] Of Links.
  * @property {number} [coils] Of Links.
  * @property {boolean} [when_outside] Of Text.
+ * @property {number} [room] Of Text.
  * @property {string[]} [texts] Of Text.
  * @property {"centre" | "above" | "below" | "left" | "right"} [side] Of Text.
  */
@@ -120,7 +121,7 @@
  * @property {string} notAsked
  * @property {number} tourLength
  * @property {{index: number, text: string, task: string, done: boolean, then: string, pointsAt: number | string,
- *   pausedAt: number | null} | null} step The tour's present step. It points at a panel's index, a control or "player".
+ *   remark: string, pausedAt: number | null} | null} step The tour's present step. It points at a panel's index, a control or "player".
  * @property {object} picture A Picture, with each array as its place in `buffer`.
  * @property {DataView} buffer
  * @property {({id: string, marks: string[]} | null)[]} [figures] Each panel's bqplot models, or null for a canvas.

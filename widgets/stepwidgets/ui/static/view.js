@@ -30,7 +30,7 @@ export class View {
     if (clock.live) this.stage.node.append(this.player.pace);
     this.tour = new TourView(kernel, () => this.projector.focus());
     this.toolbar = new Toolbar(lesson, this.tour.start);
-    this.question = new QuestionView(kernel, () => this.projector.focus());
+    this.question = new QuestionView(kernel, () => this.showMark());
     this.listing = new Listing();
     this.absence = new Absence(lesson);
     this.embedding = new EmbedButton(lesson);
@@ -100,9 +100,17 @@ export class View {
     const { model, picture, state } = this.lesson;
     this.showControls();
     this.listing.show(model.get("_code_shown"));
-    const shown = this.stage.show(picture, state.figures, state.step?.pointsAt);
+    const shown = this.stage.show(picture, state.figures, state.step?.pointsAt, state.question?.marked?.[1]);
     this.fit.apply();
     await shown;
+  }
+
+  /** Answering moves everything, so the mark is brought into view once the result has its place. */
+  async showMark() {
+    this.projector.focus();
+    await this.lesson.showing;
+    this.node.style.setProperty("--sw-pinned", this.node.querySelectorAll(".sw-pinned:not([hidden])").length);
+    this.question.reveal();
   }
 
   draw(lead) {
