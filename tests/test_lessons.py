@@ -10,6 +10,8 @@ from stepwidgets import lessons
 from stepwidgets.panels import Arrows, Text
 from stepwidgets.ui.parameters import Choice, Number
 
+from .page_rules import assert_curves_are_named, assert_ticks_are_earned
+
 
 @pytest.fixture(params=lessons.names())
 def lesson(request):
@@ -21,6 +23,8 @@ def lesson(request):
 def assert_drawable(lesson):
     json.dumps({**lesson._state, "buffer": None}, allow_nan=False)
     assert (np.diff(lesson.picture.timeline.stops) > 0).all()
+    assert_curves_are_named(lesson._visible())
+    assert_ticks_are_earned(lesson._visible())
     for panel in lesson.picture.panels:
         assert panel.title and panel.description
         assert panel.x.low < panel.x.high and panel.y.low < panel.y.high

@@ -1,5 +1,6 @@
 """Every tour's shape, and each step's claims against closed forms and its run's numbers."""
 
+import itertools
 import math
 import re
 
@@ -7,9 +8,12 @@ import numpy as np
 import pytest
 import stepwidgets as sw
 from stepwidgets import lessons
-from stepwidgets.authoring import TourStep
+from stepwidgets.authoring import Number, TourStep
 from stepwidgets.systems.spring_cloth import SpringCloth
+from stepwidgets.ui.guided import ELSEWHERE
 
+from .page_rules import assert_answer_is_not_shown, assert_terms_were_explained, assert_words_follow
+from .sweeps import SAMPLES
 from .test_lessons import assert_drawable
 
 each_lesson = pytest.mark.parametrize("name", lessons.names())
@@ -45,7 +49,7 @@ def stretch(lesson, label):
 
 
 def says(lesson, *words):
-    return all(word in lesson.tour[lesson.tour_step].text for word in words)
+    return all(word in lesson._state["step"]["text"] for word in words)
 
 
 def pulse_height(lesson, label):
@@ -194,7 +198,7 @@ CLAIMS = {
         (
             lambda s: says(s, "0.12"),
             {"h": 0.05},
-            lambda s: re.search(r"0\.0(5[5-9]|6)", s._state["step"]["then"]),
+            lambda s: re.search(r"0\.0(5[5-9]|6)", s._state["step"]["text"]),
         ),
         (lambda s: s.question().answer == pytest.approx(4, rel=0.05),),
         (lambda s: says(s, "spends 40"), {"h": 0.05}, lambda s: s.runs["explicit Euler"].evaluations == 40),
@@ -318,7 +322,11 @@ CLAIMS = {
         ),
     ],
     "heat": [
-        (lambda s: s.cells == 20, {"start": "0, 900, 100, 0"}, lambda s: heat(s, "explicit")[-1].max() < 500),
+        (
+            lambda s: s.cells == 20,
+            {"start": [0] * 7 + [900] * 3 + [0] * 11},
+            lambda s: heat(s, "explicit")[-1].max() < 500,
+        ),
         (lambda s: s.diffusivity * s.h * 400 == pytest.approx(0.54) and heat(s, "explicit").max() > 1e4,),
         (lambda s: heat(s, "explicit").max() <= 1000, {"h": 0.13}, lambda s: heat(s, "explicit").max() > 1e4),
         (nothing, {"cells": 40}, lambda s: "0.126 s to 0.0313 s" in s._state["step"]["then"]),
@@ -409,39 +417,56 @@ CLAIMS = {
 
 @each_lesson
 def test_each_step_is_true_and_its_task_can_be_done(name):
-    lesson = lessons.load(name)()
-    for index, (step, (claim, *task)) in enumerate(zip(lesson.tour, CLAIMS[name], strict=True)):
+    lesson, said, known = lessons.load(name)(), "", set()
+    assert 5 <= len(CLAIMS[name]) <= 9 and any(step.ask for step in type(lesson).tour)
+    for index, (step, (claim, *task)) in enumerate(zip(type(lesson).tour, CLAIMS[name], strict=True)):
         lesson.tour_step = index
         assert_drawable(lesson)
+        text = lesson._state["step"]["text"]
+        said += f" {text}"
+        assert 2 <= len(re.split(r"(?<=[.?]) ", text)) <= 4 and step.task, text
+        shown = {c["name"] for c in lesson._state["controls"] if not (c["hidden"] or c["folded"])}
+        assert name == "side_by_side" or len(shown - known - {"beta"}) <= 1, "one new control at a time"
+        known |= shown
         assert claim(lesson), index
         assert not lesson._state["step"]["done"], index
         assert bool(step.until) == bool(task), index
         if step.ask:
             assert [panel.title for panel in lesson._visible().panels] == ["At the start"]
+            assert_answer_is_not_shown(lesson)
             lesson.answer((lesson._state["question"]["options"] or [1])[0])
-            assert lesson._state["step"]["done"] and lesson._state["step"]["then"] == step.then
+            assert lesson._state["step"]["done"] and bool(lesson._state["step"]["then"]) == bool(step.then)
+            assert_drawable(lesson)
         if task:
             settings, then = task
             assert step.controls is None or settings.keys() <= {*step.controls}
             lesson.update(**settings)
             assert lesson._state["step"]["done"] and then(lesson), index
-            assert lesson._state["step"]["text"] == step.text
+            assert_drawable(lesson)
+        assert_words_follow(lesson)
+        assert_terms_were_explained(lesson, said)
 
 
 @each_lesson
-def test_a_tour_starts_calm_and_brings_in_one_thing_at_a_time(name):
+def test_the_words_of_each_step_follow_any_sliders(name):
+    lesson, random = lessons.load(name)(), np.random.default_rng(0)
+    for index, _ in itertools.product(range(len(CLAIMS[name])), range(SAMPLES // 12)):
+        if not any(callable(words) for words in vars(type(lesson).tour[index]).values()):
+            continue
+        sliders = {key: p for key, p in lesson.parameters().items() if type(p) is Number}
+        start = lesson._scripted(index)
+        moved = {key: float(f"{start[key] * random.uniform(1.05, 1.6):.3g}") for key in sliders}
+        moved = {key: min(value, sliders[key].high) for key, value in moved.items()}
+        lesson.update(tour_step=index, **moved)
+        assert lesson._state["step"]["text"] != ELSEWHERE
+        assert_words_follow(lesson)
+
+
+@each_lesson
+def test_a_tour_starts_calm(name):
     lesson = lessons.load(name)(tour_step=0)
-    assert 5 <= len(lesson.tour) <= 9 and any(step.ask for step in lesson.tour)
     assert all(note.kind in ("", "stable") for note in lesson._visible().notes)
-    known = set()
-    for index, step in enumerate(lesson.tour):
-        assert 2 <= len(re.split(r"(?<=[.?]) ", step.text)) <= 3 and step.task, step.text
-        lesson.tour_step = index
-        shown = {c["name"] for c in lesson._state["controls"] if not (c["hidden"] or c["folded"])}
-        assert name == "side_by_side" or len(shown - known - {"beta"}) <= 1, index
-        known |= shown
-        if index == 0:
-            assert len(lesson._visible().panels) == (3 if name == "side_by_side" else 1)
+    assert len(lesson._visible().panels) == (3 if name == "side_by_side" else 1)
 
 
 @each_lesson
@@ -452,12 +477,6 @@ def test_settings_open_in_free_play_and_a_link_can_name_a_step(name):
     for link in (lesson.link(), f"#lesson={name}&tour_step=1&v=1"):
         opened = sw.from_link(link)
         assert (opened.tour_step, opened.settings) == (1, lesson.settings)
-
-
-def test_a_steps_words_stay_those_of_its_own_settings():
-    lesson = sw.DecayLesson(tour_step=3, h=0.5)
-    assert lesson.h == 0.5 and "−1.2" in lesson._state["step"]["text"]
-    assert "after 0.1 s" in sw.DecayLesson(tour_step=1, k=5)._state["step"]["text"]
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from ..panels.marks import Array, coil, xy
 from ..panels.style import PALETTE
 
 POINTS = 0.8  # to a pixel of the page
+TYPE = 9.5  # points
 MARKERS = {"circle": "o", "square": "s", "diamond": "D", "up": "^", "down": "v"}
 DASHES: dict[str, Any] = {"solid": "-", "dashed": "--", "dotted": ":", "dash_dotted": "-."}
 SIDES = {
@@ -94,11 +95,12 @@ def draw_mark(axes: Any, mark: Mark, t: float, order: float) -> list[Any]:
             side = "left" if inside[0, 0] > limits[0].mean() else "right"
             points = inside + 0.03 * (limits.mean(axis=1) - inside)
         ha, va, offset = SIDES[side]
+        points_per_unit = 72 * axes.bbox.width / axes.figure.dpi / np.ptp(limits[0])
         look = {
             "ha": ha,
             "va": va,
             "color": paint["edgecolor"],
-            "size": 9.5,
+            "size": TYPE * mark.scale(points_per_unit / TYPE),
             "weight": "bold",
             "textcoords": "offset points",
         }

@@ -122,7 +122,7 @@ def _tangents(run: Run, k: float, end: int, style: Style) -> list[Mark]:
     times = run.t[:-1]
     solution = Style(style.colour, width=1.2, dash="dotted")
     band = Style(style.colour, width=7, opacity=0.25)
-    first = end == 0  # one legend entry serves both methods
+    first = end == 0  # one legend entry serves both methods' tangents
     y = np.where(
         np.abs(y) <= HEIGHT.high, y, np.nan
     )  # a tangent at a point that is off the plot only confuses
@@ -132,7 +132,7 @@ def _tangents(run: Run, k: float, end: int, style: Style) -> list[Mark]:
             xy(t + around, y * np.exp(-k * around)),
             solution,
             times=times,
-            label="true decay from there" if first else "",
+            label="true decay from there",
         ),
     ]
 

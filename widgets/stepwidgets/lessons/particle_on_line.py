@@ -19,6 +19,7 @@ from ..wording import count, num
 from .drawing.common import (
     EXACT,
     METHOD_STYLES,
+    Curve,
     by_label,
     frames_for,
     level,
@@ -38,6 +39,8 @@ from .tours.particle_on_line import TOUR
 X, Y = Axis("along the line (m)", -0.1, 1.5), Axis("across the line (m)", -0.16, 0.16)
 EXPLICIT, IMPLICIT = METHOD_STYLES["explicit_euler"], METHOD_STYLES["implicit_euler"]
 CAUTIOUS = Style("gold", marker="up")
+THINNEST_BAND = 0.005  # m; a smaller tolerance gets a close-up
+MILLIMETRES = np.array([1, 1e3])  # across the line only
 
 
 class ParticleOnLineLesson(Lesson):
@@ -86,10 +89,8 @@ class ParticleOnLineLesson(Lesson):
         cautious = simulate(system, "explicit_euler", h=safe, steps=steps)
         implicit = simulate(system, "implicit_euler", h=self.h, steps=steps)
         runs = {"explicit": explicit, "explicit at h ≤ 1/k": cautious, "implicit": implicit}
-        paths = [
-            _path(run, style, name)
-            for (name, run), style in zip(runs.items(), (EXPLICIT, CAUTIOUS, IMPLICIT), strict=True)
-        ]
+        built_in = list(map(Curve, runs, runs.values(), (EXPLICIT, CAUTIOUS, IMPLICIT)))
+        paths = [_path(curve.run, curve.style, curve.label) for curve in built_in]
         yours = Yours.of(
             self.step,
             lambda method: simulate(system, method, h=self.h, steps=steps),
@@ -116,12 +117,11 @@ class ParticleOnLineLesson(Lesson):
         region = replace(plane(title, shapes, self.h * self.k, height=1.2), handles=[dot], name="region")
         marks = [*your_paths, *(mark for path in paths for mark in path)]
         notes = [Note(explicit_text, explicit.verdict.kind, "Explicit"), verdict_note(implicit, "Implicit")]
+        scenes = [self._scene("The particle's path", marks, reach)]
+        if self.tolerance < THINNEST_BAND:
+            scenes.append(self._close_up([*yours.curves, *built_in]))
         cards = [
-            Card(
-                [self._scene("The particle's path", marks, reach)],
-                [*notes, *yours.notes],
-                width=1.5,
-            ),
+            Card(scenes, [*notes, *yours.notes], width=1.5),
             Card(
                 [self._landscape(paths[0]), region],
                 [Note(self._demand(), name="demand"), Note(reach, name="reach")],
@@ -149,17 +149,30 @@ class ParticleOnLineLesson(Lesson):
         # The arrow shows how far the penalty force alone would carry the particle in 0.01 s.
         tip = (start[0], start[1] + 0.01 * pull)
         marks = [
-            Line(
-                box(X.low, -self.tolerance, X.high, self.tolerance),
-                Style("green").filled(0.16),
-                label="within the tolerance",
-            ),
-            level(0, X, Style(width=1.5)),
+            *self._line_and_band(),
             *paths,
             Arrows(np.array([start, tip]), Style("ink", width=2.5), label="penalty force"),
         ]
         handle = Handle("Drag the particle's start", ("start_along", "start_across"), start)
         return Panel(title, X, Y, marks, description=description, handles=[handle], name="line")
+
+    def _line_and_band(self) -> list[Mark]:
+        band = box(X.low, -self.tolerance, X.high, self.tolerance)
+        return [
+            Line(band, Style("green").filled(0.16), label="within the tolerance"),
+            level(0, X, Style(width=1.5)),
+        ]
+
+    def _close_up(self, curves: list[Curve]) -> Panel:
+        """The paths beside the line, magnified until a thin band can be seen."""
+        y = Axis("across (mm)", -3e3 * self.tolerance, 12e3 * self.tolerance)
+        marks = [replace(mark, points=mark.points * MILLIMETRES) for mark in self._line_and_band()]
+        for curve in curves:
+            points = curve.run.y[: until_gone(curve.run.y, Y)] * MILLIMETRES
+            steps = np.arange(len(points), dtype=float)
+            marks += traced(points, steps, curve.style, curve.label)
+        description = f"The band reaches {num(1e3 * self.tolerance)} mm to each side of the line."
+        return Panel("Close to the line", X, y, marks, description=description, name="band")
 
     def _landscape(self, path: list[Mark]) -> Panel:
         """The motion runs downhill on E = k py²/2 - F (px + py)."""
@@ -171,7 +184,7 @@ class ParticleOnLineLesson(Lesson):
             contours = [
                 xy([X.low, X.high], side * Y.high * math.sqrt(i / 6)) for i in range(1, 6) for side in (1, -1)
             ]
-        marks = [Line(broken(contours), EXACT.faint(0.6)), *(replace(mark, label="") for mark in path)]
+        marks = [Line(broken(contours), EXACT.faint(0.6), label="equal energy"), *path]
         description = f"A valley along the line, whose floor is at {num(self.force / self.k)} m, with explicit Euler's path."
         return Panel(
             "The same path on a map of the energy",

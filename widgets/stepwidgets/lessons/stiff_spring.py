@@ -18,7 +18,7 @@ from ..ui.parameters import Choice, Number
 from ..ui.questions import NoQuestion, Question, no_result
 from ..wording import capitalized, num
 from .drawing.chain import at_start, lane
-from .drawing.common import Curve, by_label, frames_for, history, level, named, time_axis
+from .drawing.common import Curve, by_label, frames_for, history, level, time_axis
 from .drawing.limits import limit_remark
 from .drawing.questions import largest_step
 from .drawing.stability import TOP, eigenvalue_marks, plane, region_mark
@@ -93,7 +93,7 @@ class StiffSpringLesson(Lesson):
             return replace(_regions(regions, pair, eigenvalues), name=name, handles=[handle])
 
         cards = [
-            Card(motion, [notes[0]], width=1.25),
+            Card(motion, [notes[0]], width=1.4),
             Card([plane_of(built_in[:2], "first regions")], [notes[1], _work(curves, eigenvalues)]),
             Card([plane_of(built_in[2:], "other regions")], notes[2:]),
         ]
@@ -121,20 +121,16 @@ def _lanes(curves: Sequence[Curve]) -> Panel:
 
 
 def _energies(chain: SpringChain, curves: Sequence[Curve], end: float) -> Panel:
-    x, y = time_axis(end), Axis("share", 0.01, 100, log=True)
-    marks: list[Mark] = [level(1, x)]
+    x, y = time_axis(end), Axis("E/E(0)", 0.01, 100, log=True)
+    marks: list[Mark] = [replace(level(1, x), label="true")]
     final_shares = []
     for curve in curves:
         energy = chain.energy(curve.run.y)
-        curve_marks = history(
-            curve.run.t, energy / energy[0], x, y, curve.style, dots=False, sign=curve is curves[0]
-        )
-        marks += named(curve.label, curve_marks)
+        share, is_first = energy / energy[0], curve is curves[0]
+        marks += history(curve.run.t, share, x, y, curve.style, curve.label, dots=False, sign=is_first)
         final_shares.append(f"{curve.label} {num(energy[-1] / energy[0], 2)}")
     description = f"The final shares are {', '.join(final_shares)}."
-    return Panel(
-        "Energy, as a share of the start's", x, y, marks, description=description, height=0.75, name="Energy"
-    )
+    return Panel("Energy E", x, y, marks, description=description, name="Energy")
 
 
 def _regions(regions: Sequence[Mark], curves: Sequence[Curve], eigenvalues: Vector) -> Panel:

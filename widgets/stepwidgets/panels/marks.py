@@ -150,8 +150,15 @@ class Text(Mark):
     """One of `texts` at each point, on the given `side` of it.
 
     With `when_outside`, it shows only while its point is out of view: at the edge, with an arrow toward it.
+    With `room`, the type shrinks until the longest text is no wider than that, in the units of x.
     """
 
     texts: Sequence[str]
     side: Literal["centre", "above", "below", "left", "right"] = "centre"
     when_outside: bool = False
+    room: float = 0.0
+
+    def scale(self, ems_per_unit: float) -> float:
+        """Return the share of the usual size of type at which the texts fit their `room`."""
+        widest = 0.64 * max(map(len, self.texts), default=0) + 0.3
+        return min(1.0, self.room * ems_per_unit / widest) if self.room else 1.0

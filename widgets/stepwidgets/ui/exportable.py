@@ -24,6 +24,7 @@ class Exportable(Guided):
     ) -> None:
         """Write a .csv, .svg, .png, .gif or .html file. If that fails, an existing file is untouched.
 
+        During a tour, a picture or a page has the figures of the present step. A .csv file has every run.
         In an .html file the controls that `vary` names work, from runs made now: `["h"]`, or `{"h": [0.1, 0.2]}`.
         `progress(done, total)` is called after each of those runs, and each frame of a GIF.
         """
@@ -65,13 +66,8 @@ class Exportable(Guided):
 
     def _caption(self, without: Collection[str] = ()) -> str:
         """The settings that are in play, in a line."""
-        settings, parts = self.settings, []
-        for name, p in self.parameters().items():
-            if name not in (*MODES, *self.hidden, *without) and all(
-                settings[k] in v for k, v in p.only_if.items()
-            ):
-                parts.append(p.in_words(settings[name]))
-        return ";  ".join(parts)
+        shown = {name: p for name, p in self._in_play().items() if name not in (*self.hidden, *without)}
+        return ";  ".join(parameter.in_words(getattr(self, name)) for name, parameter in shown.items())
 
     def _export(self, suffix: str, t: float | None, progress: Progress | None, vary: Vary = None) -> bytes:
         if vary is not None and suffix != ".html":
@@ -87,8 +83,9 @@ class Exportable(Guided):
             if suffix == ".html":
                 return self._page(vary, report).encode()
             if suffix == ".gif":
-                frames, seconds = self.film(export.FRAMES), self._film_seconds()
+                frames = ((self._part_shown(picture), at) for picture, at in self.film(export.FRAMES))
+                seconds = self._film_seconds()
                 return export.animation(suffix, frames, seconds, self.title, self._caption(), report)
             if suffix == ".csv":
                 return export.table(self.runs, self._plots_substeps)
-            return export.still(suffix, self.picture, t, self.title, self._caption())
+            return export.still(suffix, self._part_shown(self.picture), t, self.title, self._caption())

@@ -14,11 +14,11 @@ from .core import MODES
 from .encode import encode
 from .exportable import Exportable
 from .listing import source_of
-from .parameters import Function
+from .parameters import Function, Number
 from .progress import Progress
 from .questions import NoQuestion, Question
-from .start import veiled
-from .tour import part_shown
+from .start import could_answer, veiled
+from .tour import attempt
 
 
 class Model(Exportable):
@@ -114,7 +114,10 @@ class Model(Exportable):
         """Predicting first asks after every change. A tour step asks until it has its answer."""
         step = self._present_step
         if step and step.ask and (arriving or self._veiled):
-            return step.ask(self) if callable(step.ask) else self.question()
+            ask = step.ask if callable(step.ask) else type(self).question
+            if self._has_settings(self._arrival):
+                return ask(self)
+            return None if self._has_strayed(step) else attempt(lambda: ask(self))
         return self.question() if self.predict else None
 
     def _publish(self) -> None:
@@ -127,7 +130,17 @@ class Model(Exportable):
     def _visible(self) -> Picture:
         if self._asked and self._veiled:
             return veiled(self.picture, self._asked.start)
-        return part_shown(self.picture, self._present_step) if self._present_step else self.picture
+        return self._part_shown(self.picture)
+
+    def _asked_for(self) -> list[str]:
+        """Return the sliders that must be out of sight, as they could hold the answer to the waiting question."""
+        if not (self._asked and self._veiled):
+            return []
+        sliders = {name: p for name, p in self._in_play().items() if isinstance(p, Number)}
+        return [name for name, p in sliders.items() if could_answer(self._asked, p, getattr(self, name))]
+
+    def _caption(self, without: Collection[str] = ()) -> str:
+        return super()._caption([*without, *self._asked_for()])
 
     # What the page is told
 
@@ -148,10 +161,11 @@ class Model(Exportable):
     def _page_state(self) -> dict[str, Any]:
         details, step, visible = self._control_details(), self._present_step, self._visible()
         offered = self.parameters() if step is None or step.controls is None else step.controls
+        asked_for = self._asked_for()
         controls = [
             {
                 **parameter.control([getattr(self, name)]),
-                "hidden": name in self.hidden or name not in offered,
+                "hidden": name in self.hidden or name not in offered or name in asked_for,
                 **details.get(name, {}),
             }
             for name, parameter in self.parameters().items()
@@ -213,11 +227,23 @@ class Model(Exportable):
             if self._veiled:
                 raise ValueError("Answer the question first.")
             suffix = "." + choice("export", request["export"], [suffix[1:] for suffix in export.SUFFIXES])
-            content = self._export(suffix, real("t", request.get("t", 0)), None)
+            vary = standalone.main_slider(self) if suffix == ".html" else None
+            content = self._export(suffix, real("t", request.get("t", 0)), None, vary)
             return {"name": self.short_name() + suffix}, [content]
         else:
-            self.update(**self._read_from_page(dict(request.get("values", {}))))
+            try:
+                self.update(**self._read_from_page(dict(request.get("values", {}))))
+            except ValueError as error:
+                raise ValueError(self._as_labelled(str(error))) from None
         return {}, []
+
+    def _as_labelled(self, message: str) -> str:
+        """An error begins with a parameter's name in Python, but the page knows a slider by its symbol or label."""
+        name, space, rest = message.partition(" ")
+        slider = self.parameters().get(name)
+        if not isinstance(slider, Number) or slider.symbol is None:
+            return message
+        return f"{slider.symbol or f'“{slider.label}”'}{space}{rest}"
 
     def _follow(self, link: str) -> dict[str, Any]:
         try:

@@ -12,7 +12,6 @@ from . import catalogue
 from .core import MODES
 from .encode import Encoder, pack
 from .listing import highlighted
-from .tour import part_shown
 
 if TYPE_CHECKING:
     from .model import Model
@@ -63,13 +62,16 @@ class Recording:
                 if variant is settings:
                     self.failures.append(f"{self.lesson.title} fails at its {name}: {error!r}")
 
-    def add(self, settings: Mapping[str, Any]) -> None:
-        """Record the lesson with those settings in place of its own."""
+    def add(self, settings: Mapping[str, Any], asking: bool = True) -> None:
+        """Record the lesson with those settings in place of its own. Without `asking`, no question hides the result."""
         lesson = self.lesson
         wanted = {**lesson.settings, "tour_step": lesson.tour_step, **settings}
         if any(take["settings"] == wanted for take in self.takes):
             return
         with lesson._tried(wanted) as draft:
+            if draft._asked and not asking:
+                draft._asked = None
+                draft._page_data = draft._page_state()
             take = {
                 "settings": wanted,
                 "link": draft._page_data["link"],
@@ -89,8 +91,7 @@ class Recording:
                 settings,
                 [copy.deepcopy(replace(frame, runs={})) for frame in draft._coming_frames()],
             )
-        step = draft._present_step
-        frames = [part_shown(frame, step) if step else frame for frame in self._filmed[1]]
+        frames = [draft._part_shown(frame) for frame in self._filmed[1]]
         return [self._store_reel(frames[start : start + REEL]) for start in range(0, len(frames), REEL)]
 
     def _store_reel(self, frames: Sequence[Picture]) -> str:

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 MOST_RUNS = 1000
 MOST_BYTES = 50_000_000
 STOPS_ALONE, STOPS_EACH = 61, 21  # at most, of a slider that is varied alone or with others
+STOPS_DOWNLOADED = 21  # at most, of the slider in a page that someone is waiting for
+BYTES_DOWNLOADED = 20_000_000  # of their arrays, before compression
+NOWHERE = {"binder": None, "room": None, "framers": None}  # a file has no address to share
 
 Vary = str | Iterable[str] | Mapping[str, Iterable[Any]] | None
 
@@ -35,9 +38,9 @@ def page(lesson: "Model", vary: Vary, report: Callable[[int, int], None]) -> str
         raise ValueError(f"vary asks for {runs:,} runs ({shape}), and the limit is {MOST_RUNS:,}. {advice}")
 
     recording = Recording(lesson)
-    mode = {"tour_step": None, "predict": lesson._veiled, "projector": False}
+    mode = {"tour_step": lesson.tour_step, "predict": lesson.predict and lesson._veiled, "projector": False}
     present = [getattr(lesson, name) for name in grid]
-    recording.add(mode)  # first, so that the page opens with it
+    recording.add(mode, lesson._veiled)  # first, so that the page opens with it
     each = _bytes_in(recording) - len(recording.files[recording.takes[0]["code"]])
     for done, values in enumerate(itertools.product(*grid.values()), 1):
         if grid and (size := max(runs * each, _bytes_in(recording))) > MOST_BYTES:
@@ -48,17 +51,35 @@ def page(lesson: "Model", vary: Vary, report: Callable[[int, int], None]) -> str
         settings = dict(zip(grid, values, strict=True))
         try:
             if list(values) != present:
-                recording.add({**settings, **mode})
+                recording.add({**settings, **mode}, lesson._veiled)
         except ValueError as error:  # the page says so if its sliders get there
             recording.takes.append({"settings": {**lesson.settings, **settings, **mode}, "error": str(error)})
         report(done, runs)
 
     index = recording.index()
-    index["about"] = {**index["about"], "presets": [], "varied": grid, "controls": True}
+    index["about"] = {**index["about"], **NOWHERE, "presets": [], "varied": grid, "controls": True}
     files = {name: base64.b64encode(data).decode() for name, data in recording.files.items()}
     return assets.standalone_page(
         lesson.title, lesson._caption(without=grid), {"index": index, "files": files}
     )
+
+
+def main_slider(lesson: "Model") -> Vary:
+    """Return the stops of the slider that a downloaded page gets: the one that the tour points at, or else the first."""
+    if lesson._about.get("live"):  # each stop would need a film of its own
+        return None
+    step, in_play = lesson._present_step, lesson._in_play()
+    shown = [c["name"] for c in lesson._state["controls"] if c["kind"] == "number" and not c["hidden"]]
+    sliders = [name for name in shown if name in in_play]
+    if not sliders:
+        return None
+    name = step.points_at if step and step.points_at in sliders else sliders[0]
+    most = min(STOPS_DOWNLOADED, max(3, BYTES_DOWNLOADED // max(1, len(lesson._state["buffer"]))))
+    return {name: _stops(in_play[name], _favourites(lesson, name), most)}
+
+
+def _favourites(lesson: "Model", name: str) -> list[Any]:
+    return [getattr(lesson, name), *(preset[name] for preset in lesson.presets.values() if name in preset)]
 
 
 def _bytes_in(recording: Recording) -> int:
@@ -87,8 +108,9 @@ def _grid(lesson: "Model", vary: Vary) -> dict[str, list[Any]]:
                     f"vary has {name}, which has no effect while {other} is {getattr(lesson, other)!r}."
                 )
         if values is None:
-            favourites = [present, *(preset[name] for preset in lesson.presets.values() if name in preset)]
-            values = _stops(parameter, favourites, STOPS_ALONE if len(wanted) == 1 else STOPS_EACH)
+            values = _stops(
+                parameter, _favourites(lesson, name), STOPS_ALONE if len(wanted) == 1 else STOPS_EACH
+            )
         elif isinstance(values, str) or not isinstance(values, Iterable):
             raise TypeError(f"vary must give {name} a list of values, not {reprlib.repr(values)}.")
         checked: set[Any] = {present, *map(parameter.check, values)}

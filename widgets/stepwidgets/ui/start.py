@@ -1,11 +1,14 @@
 """What the page shows while a question waits: the scene's start, and nothing of its result."""
 
+import re
 from typing import Any
 
 import numpy as np
 
 from ..panels import Axis, Card, Discs, Dots, Line, Links, Mark, Panel, Picture, Style, Text, Timeline, xy
 from ..wording import num
+from .parameters import Number
+from .questions import Question
 
 TITLE = "At the start"
 MOST_LISTED = 6  # start values, in words
@@ -15,6 +18,19 @@ def veiled(picture: Picture, start: Panel | None) -> Picture:
     """`start` alone, on a clock that does not tell how long the run lasted."""
     clock = Timeline(np.array([0.0, 1.0]), 1.0, symbol=picture.timeline.symbol, unit=picture.timeline.unit)
     return Picture([Card([start or first_moment(picture)])], clock)
+
+
+def could_answer(question: Question, slider: Number, value: float) -> bool:
+    """Return whether a student could read the answer from a slider whose value the question does not state.
+
+    A slider that the question asks for counts at every value, or its absence would be a hint too.
+    """
+    if isinstance(question.answer, str) or not question.unit or slider.unit != question.unit:
+        return False
+    names = "|".join(map(re.escape, filter(None, (slider.symbol or slider.name, slider.label))))
+    if re.search(rf"\b({names}) (=|of) \d", question.prompt):
+        return False
+    return bool(re.search(rf"\b({names})\b", question.prompt)) or question.mark(value)[0]
 
 
 def first_moment(picture: Picture) -> Panel:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -13,13 +13,14 @@ from .questions import NoQuestion, Question
 #: Plain text, or a function that writes it from the lesson's settings and runs.
 Words: TypeAlias = str | Callable[[Any], str]
 PLAYER = "player"
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class TourStep:
     """Two or three sentences, and one `task` for the student.
 
-    A function for `text` or `task` sees the lesson with this step's settings, whatever the student does later.
+    A function for `text`, `task` or `then` sees the lesson as it is on screen, and is called after every change.
     """
 
     text: Words
@@ -38,7 +39,7 @@ class TourStep:
     paused_at: float | None = None
     #: True asks the lesson's question before showing the runs, and a function `(lesson)` gives another.
     ask: bool | Callable[[Any], Question | NoQuestion] = False
-    #: `then` is said once the question is answered, or while `until(lesson)` holds. It sees the present settings.
+    #: `then` is said once the question is answered, or while `until(lesson)` holds.
     until: Callable[[Any], bool] | None = None
     then: Words = ""
 
@@ -59,6 +60,19 @@ class TourStep:
         for name in ("panels", "controls", "notes", "hides"):
             if isinstance(names := getattr(self, name), str):
                 object.__setattr__(self, name, (names,))
+
+    def offers(self, parameter: str) -> bool:
+        """Return whether the step shows that parameter's control."""
+        return self.controls is None or parameter in self.controls
+
+
+def attempt(work: Callable[[], T]) -> T | None:
+    """Return what `work` gives, or None if it fails as code does on settings that its author did not foresee."""
+    try:
+        with np.errstate(all="ignore"):
+            return work()
+    except (ArithmeticError, AttributeError, LookupError, StopIteration, TypeError, ValueError):
+        return None
 
 
 def spoken(words: Words, lesson: Any) -> str:
@@ -114,10 +128,22 @@ def _trimmed(panel: Panel, step: TourStep) -> Panel:
         if step.controls is None or {*handle.parameters} <= {*step.controls, ""}
     ]
     marks = [mark for mark in panel.marks if not is_named(mark, step.hides)]
-    has_lanes = not (panel.y.label or panel.to_scale or panel.follow)
-    y = _around_lanes(panel, marks) if has_lanes and 0 < len(marks) < len(panel.marks) else panel.y
-    drawable = panel.sketch and (step.controls is None or panel.sketch.parameter in step.controls)
+    y = panel.y
+    if 0 < len(marks) < len(panel.marks) and not (panel.to_scale or panel.follow):
+        y = _around_curves(y, marks) if y.log else y if y.label else _around_lanes(panel, marks)
+    drawable = panel.sketch and step.offers(panel.sketch.parameter)
     return replace(panel, y=y, marks=marks, handles=handles, sketch=panel.sketch if drawable else None)
+
+
+def _around_curves(y: Axis, shown: Sequence[Mark]) -> Axis:
+    """Return a logarithmic axis without the decades that only hidden curves need. At least one decade is left."""
+    heights = np.concatenate([mark.points[..., 1].ravel() for mark in shown])
+    heights = heights[heights > 0].clip(y.low, y.high)
+    if not len(heights):
+        return y
+    high = min(y.high, 1.5 * 10 ** float(np.ceil(np.log10(heights.max() / 1.4))))
+    low = max(y.low, min(10 ** float(np.floor(np.log10(heights.min()))), high / 15))
+    return replace(y, low=low, high=high)
 
 
 def _around_lanes(panel: Panel, shown: Sequence[Mark]) -> Axis:

@@ -98,8 +98,9 @@ class LessonWidget(Model, anywidget.AnyWidget):
             self._reply_to(_with_none(request), self.send)
 
     def _in_frame(self) -> str:
-        """The saved page, which sets its frame's height."""
-        page = self._export(".html", None, lambda _done, _total: None).decode()
+        """The saved page, which sets its frame's height. Its reader has no tour, and so gets all the figures."""
+        whole = self if self.tour_step is None else self._copy_as_draft({"tour_step": None})
+        page = whole._export(".html", None, lambda _done, _total: None).decode()
         return (
             f'<iframe class="sw-converted" title="{escape(self.title)}" srcdoc="{escape(page)}" '
             'style="display: block; width: 100%; height: 600px; border: 0"></iframe>'

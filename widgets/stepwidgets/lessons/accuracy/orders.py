@@ -52,8 +52,8 @@ class Orders(FixedSteps):
             run, style, error = curve.run, curve.style, largest_error(curve.run)
             with contextlib.suppress(UserCodeError):  # a student's step may fail at another h
                 ladder = convergence(run.method, DURATION)
-                by_step.append(Line(xy(ladder.steps, ladder.errors), style, name=curve.label))
-                by_work.append(Line(xy(ladder.evaluations, ladder.errors), style, name=curve.label))
+                by_step.append(Line(xy(ladder.steps, ladder.errors), style, label=curve.label))
+                by_work.append(Line(xy(ladder.evaluations, ladder.errors), style, label=curve.label))
                 if abs(ladder.order) < 100 and not run.method.remembers:
                     orders[curve.label] = f"{ladder.order:.2f}"
             by_step.append(Dots(xy(self.h, error), style.filled(), size=5, name=curve.label))

@@ -56,10 +56,9 @@ class StepControl(Scene):
         for name, run in runs.items():
             style, size = STYLES[name], 4.5 if name == "Radau" else 2
             curves.append(Dots(xy(run.t, run.y[:, 0]), style.filled(), label=name, times=run.t, size=size))
-            sizes += traced(xy(run.t[1:], np.diff(run.t)), run.t[1:], style, dots=False)
-            costs.append(
-                Line(xy(LADDER, [controlled(name, rung, DURATION).evaluations for rung in LADDER]), style)
-            )
+            sizes += traced(xy(run.t[1:], np.diff(run.t)), run.t[1:], style, name, dots=False)
+            work = [controlled(name, rung, DURATION).evaluations for rung in LADDER]
+            costs.append(Line(xy(LADDER, work), style, label=name))
             costs.append(Dots(xy(k, run.evaluations), style.filled(), size=5))
         sizes.append(replace(level(1 / k, TIME), label="1/k"))
         description = " ".join(f"{name}: {run.verdict.text}" for name, run in runs.items())

@@ -65,7 +65,7 @@ class Compliance(Scene):
             over_time += history(run.t[1:], millimetres[1:], x, SAG, style, kind)
             final = [1e3 * hang(step, round(1 / step), passes).y[-1, 0] for step in LADDER]
             by_step += [
-                Line(xy(LADDER, final), style),
+                Line(xy(LADDER, final), style, label=kind),
                 Dots(xy(h, millimetres[-1]), style.filled(), size=5.5),
             ]
         description = " ".join(f"{kind.capitalize()}: {run.verdict.text}" for kind, run in runs.items())

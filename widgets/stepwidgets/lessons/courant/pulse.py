@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from ...numerics.equation import Vector
 from ...numerics.simulate import simulate
 from ...numerics.user_code import name_of
 from ...panels import Arrows, Axis, Card, Dots, Line, Note, Panel, Picture, Style, Timeline, xy
@@ -23,6 +25,7 @@ STYLES = {
     "Lax-Wendroff": Style("gold", dash="dashed"),
     "centred": Style("red", dash="dash_dotted"),
 }
+WIDEST = 1e3  # the reach of an axis that widens to hold its curves
 
 
 class Pulse(Scene):
@@ -68,7 +71,7 @@ class Pulse(Scene):
                 name_of(self.scheme, "your scheme"), lambda: simulate(system, self.scheme, h=h, steps=steps)
             )
         curves = [*(Curve(name, run, STYLES[name]) for name, run in runs.items()), *yours.curves]
-        profiles = [_profile(system, curve, curve is curves[0], curve is curves[-1]) for curve in curves]
+        profiles = [_profile(system, curve, curve is curves[-1]) for curve in curves]
         cards = [
             Card(profiles, notes[:2], 1.25),
             Card([_dependence(courant, seen)], [*yours.notes, Note(seen)], width=0.9),
@@ -77,37 +80,40 @@ class Pulse(Scene):
         return Picture(cards, Timeline(np.arange(steps + 1) * h, 5.0), by_label(curves))
 
 
-def _profile(system: Advection, curve: Curve, with_legend: bool, with_axis: bool) -> Panel:
+def _profile(system: Advection, curve: Curve, with_axis: bool) -> Panel:
     run = curve.run
     fine = np.linspace(0, 1, 250)
     style = Style(curve.style.colour)
     frames, times, sign = until_explosion(
-        xy(system.centres, run.y), run.t, system.explosion_time(run), xy(0.5, 1.25), style
+        xy(system.centres, run.y), run.t, system.explosion_time(run), xy(0.7, 0), style
     )
+    y = _holding(Axis("u", -0.5, 1.5), frames[..., 1])
     marks = [
-        Line(
-            xy(fine, system.exact(run.t[:, None], fine)),
-            EXACT,
-            times=run.t,
-            label="exact" if with_legend else "",
-        ),
-        Line(frames, style, times=times),
-        *sign,
+        Line(xy(fine, system.exact(run.t[:, None], fine)), EXACT, times=run.t, label="exact"),
+        Line(frames, style, times=times, label="run"),
+        *(replace(words, points=xy(0.7, 0.85 * y.high)) for words in sign),
     ]
     x = Axis("position (m)" if with_axis else "", 0, 1)
     return Panel(
         capitalized(curve.label) if curve.label in STYLES else curve.label,
         x,
-        Axis("u", -0.5, 1.5),
+        y,
         marks,
         description=run.verdict.text,
         height=1.25 if with_axis else 1,
     )
 
 
+def _holding(axis: Axis, values: Vector) -> Axis:
+    """Return the axis, widened in steps of a half until it holds the values."""
+    values = np.clip(values[np.isfinite(values)], -WIDEST, WIDEST)
+    low, high = np.floor(2 * values.min(initial=0)) / 2, np.ceil(2 * values.max(initial=0)) / 2
+    return replace(axis, low=min(axis.low, float(low)), high=max(axis.high, float(high)))
+
+
 def _dependence(courant: float, description: str) -> Panel:
     """The grid points that one value depends on, three steps back, and where the true value came from."""
-    cells, steps = np.meshgrid(np.arange(-5, 5), np.arange(4))
+    cells, steps = np.meshgrid(np.arange(min(-5, math.floor(-3 * courant)), 5), np.arange(4))
     marks = [
         Line(
             xy([0, -3, 3, 0], [3, 0, 0, 3]),
@@ -120,7 +126,7 @@ def _dependence(courant: float, description: str) -> Panel:
     ]
     return Panel(
         "The cells that one value depends on",
-        Axis("cells", -4.8, 3.4, whole=True),
+        Axis("cells", min(-4.8, -3 * courant - 0.3), 3.4, whole=True),
         Axis("steps", -0.2, 3.3, whole=True),
         marks,
         description=description,
@@ -136,5 +142,6 @@ def _gains(courant: float, curves: Sequence[Curve]) -> Panel:
         if (gains := wave_gains(curve.run, courant, 2 * np.pi * waves)) is not None:
             marks.append(Line(xy(waves, gains), curve.style, label=curve.label))
             largest.append(f"{curve.label} {num(gains.max())}")
-    description = f"The largest factors are {', '.join(largest)}"
+            y = _holding(y, gains)
+    description = f"The largest factors are {', '.join(largest)}."
     return Panel("What a step does to each wave", x, y, marks, description=description)

@@ -54,14 +54,16 @@ class Sound(Scene):
             "speed-of-sound rule": simulate(chain, h=FRAME, steps=FRAMES, substeps=needed),
         }
         x = time_axis(FRAMES * FRAME)
-        moved, counted = Axis("displacement (m)", 1e-7, 1, log=True), Axis("substeps", 0.7, 1e4, log=True)
+        most = max(run.substeps.max(initial=1) for run in runs.values())
+        moved = Axis("displacement (m)", 1e-7, 1, log=True)
+        counted = Axis("substeps", 0.7, max(1e4, 2.0 * most), log=True)
         lanes: list[Mark] = []
         sizes: list[Mark] = []
         counts: list[Mark] = []
         notes = []
         for row, ((name, run), style) in enumerate(zip(runs.items(), (PLAIN, SUBSTEPPED), strict=True)):
             lanes += lane(run, -row, style, name, gain=MAGNIFIED)
-            sizes += history(run.t, np.abs(run.y[:, :MASSES]).max(axis=1), x, moved, style)
+            sizes += history(run.t, np.abs(run.y[:, :MASSES]).max(axis=1), x, moved, style, name)
             counts += history(run.t[:-1], run.substeps, x, counted, style, name)
             picks = ", ".join(str(n) for n in run.substeps[:LISTED])
             text = f"{run.verdict.text} Substeps in its first frames: {picks}."

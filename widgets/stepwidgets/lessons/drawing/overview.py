@@ -33,10 +33,7 @@ def overview(system: SmoothSystem, built_in: Sequence[Curve], yours: Yours, t_en
         titles[0] += f", to {system.clock} = {num(time.high)} ({steps} steps at most)"
     axes = [replace(time, label="")] * (len(titles) - 1) + [time]
     columns = [
-        [
-            against_truth(title, system, curves, i, x=axes[i], legend=i == 0, truth=truth)
-            for i, title in enumerate(titles)
-        ],
+        [against_truth(title, system, curves, i, x=axes[i], truth=truth) for i, title in enumerate(titles)],
         [regions_along(system, curves, truth, h)],
     ]
     if len(system.columns) > 1:

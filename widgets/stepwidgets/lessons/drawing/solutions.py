@@ -54,7 +54,6 @@ def against_truth(
     *,
     x: Axis | None = None,
     room: float = 0.3,
-    legend: bool = True,
     truth: Truth | None = None,
 ) -> Panel:
     """One unknown of each run. The limits follow the truth, with `room` times its range to spare."""
@@ -62,14 +61,13 @@ def against_truth(
     truth = truth or truth_behind(system, curves[0].run)
     true_values = truth.y[:, column]
     y = axis_around(system.columns[column][0], truth.in_view(column), room)
-    marks: list[Mark] = [Line(xy(truth.t, true_values), EXACT, label="true solution" if legend else "")]
+    marks: list[Mark] = [Line(xy(truth.t, true_values), EXACT, label="true solution")]
     if truth.singular_at is not None:
-        marks.append(replace(upright(truth.singular_at, y), label="the solution ends" if legend else ""))
+        marks.append(replace(upright(truth.singular_at, y), label="the solution ends"))
     signed = False
     for curve in curves:
         t, values = curve.run.t, curve.run.y[:, column]
-        label = curve.label if legend else ""
-        marks += history(t, values, x, y, curve.style, label, dots=len(t) <= MOST_DOTS, sign=not signed)
+        marks += history(t, values, x, y, curve.style, curve.label, dots=len(t) <= MOST_DOTS, sign=not signed)
         signed |= bool(values.min() < y.low or values.max() > y.high)
     ends = ", ".join(f"{curve.label} at {num(curve.run.y[-1, column])}" for curve in curves)
     return Panel(title, x, y, marks, description=f"The reference ends at {num(true_values[-1])}, and {ends}.")
@@ -78,12 +76,12 @@ def against_truth(
 def phase_plane(system: SmoothSystem, curves: Sequence[Curve], truth: Truth) -> Panel:
     """The second column against the first."""
     x, y = (axis_around(system.columns[i][0], truth.in_view(i), 0.3) for i in (0, 1))
-    marks: list[Mark] = [Line(truth.y[:, :2], EXACT)]
+    marks: list[Mark] = [Line(truth.y[:, :2], EXACT, label="true solution")]
     for curve in curves:
         t, points = curve.run.t, curve.run.y[:, :2]
         inside = ((points >= [x.low, y.low]) & (points <= [x.high, y.high])).all(axis=1)
         shown = np.flatnonzero(inside).max(initial=0) + 2  # up to the step that leaves for good
-        marks += traced(points[:shown], t[:shown], curve.style, dots=len(t) <= MOST_DOTS)
+        marks += traced(points[:shown], t[:shown], curve.style, curve.label, dots=len(t) <= MOST_DOTS)
         marks.append(sign_when_gone(points[:shown], t[:shown], Style(curve.style.colour), curve.label))
     marks.append(Dots(truth.y[:1, :2], Style().filled(), label="start", size=4))
     first, last = (f"({num(state[0])}, {num(state[1])})" for state in truth.y[[0, -1]])

@@ -1,25 +1,29 @@
 """The tour of the game loop."""
 
-from stepwidgets.authoring import TourStep
+from stepwidgets.authoring import TourStep, num
 
 from .frame_rates import FIXED, FRAME_TIME
+from .game import OMEGA
 
 TOUR = (
     TourStep(
         "Three players run the same game, on screens that show 30, 60 and 144 frames a second. The simplest loop takes one "
         "step for each frame, as long as that frame lasted. So each player gets another step, and another game.",
-        "Press “Hitch now”, to make one frame take a quarter of a second.",
+        lambda lesson: f"Press “Hitch now”, to make one frame take {num(lesson.hitch)} s.",
         panels=[FRAME_TIME],
         controls=["hitch_at"],
         notes=[f"{FRAME_TIME} balls", f"{FRAME_TIME} springs"],
         points_at="hitch_at",
         until=lambda lesson: lesson.hitch_at > 0,
-        then="That frame became one long step, far past the springs' limit.",
+        then=lambda lesson: (
+            f"That frame became one step of {num(lesson.hitch)} s. The springs need steps below 2/ω = {num(2 / OMEGA)} s, "
+            "where ω is their angular frequency."
+        ),
     ),
     TourStep(
         "The cure is a fixed step h. The loop adds each frame's time to a store, the accumulator, and spends it in whole "
         "steps. A long frame just takes more of them.",
-        "Predict what the same hitch does to each loop.",
+        "Predict what this hitch does to each loop.",
         settings={"hitch_at": 1.4},
         controls=["hitch_at"],
         ask=True,
@@ -51,7 +55,7 @@ TOUR = (
     TourStep(
         "Steps take real time to compute. A slow frame leaves more time to simulate, which takes more steps, which make "
         "the next frame slower still. A cap on the steps in a frame breaks that spiral.",
-        "Make a step take longer than the 0.02 s that it simulates.",
+        lambda lesson: f"Make a step take longer than the {num(lesson.h)} s that it simulates.",
         settings={"scene": "backlog"},
         controls=["cost"],
         points_at="cost",

@@ -35,8 +35,9 @@ STYLES = {
     "implicit": METHOD_STYLES["implicit_euler"],
     "Crank-Nicolson": METHOD_STYLES["trapezoid"],
 }
-PLACE, TEMPERATURE = Axis("position (m)", 0, 1), Axis("temperature (°C)", -420, 1250)
-SIDES = (-380.0, -200.0)  # of the rod, which lies under its curve
+PLACE, TEMPERATURE = Axis("position (m)", 0, 1), Axis("temperature (°C)", -620, 1250)
+SIDES = (-600.0, -420.0)  # of the rod, which lies under its curve
+FLOOR = -380.0  # the curve's plot ends here, above the rod
 #: Layers of colour, each over the part of the rod that is above a temperature.
 GLOW = [
     (40, "red", 0.35),
@@ -59,19 +60,37 @@ def rod_panel(rod: Rod, method: str, run: Run) -> Panel:
     stride = math.ceil(len(times) / MOST_FRAMES) | 1  # odd, so that a wave which flips is seen to
     shown = np.union1d(np.arange(0, len(times), stride), len(times) - 1)
     frames, times = frames[shown], times[shown]
+    inside = np.where(frames[..., 1:] < FLOOR, np.nan, frames)
     marks = [
         *_glowing(frames, times),
         level(0, PLACE),
-        Line(xy(rod.start.x, rod.start.u), Style("grey", dash="dotted").faint(0.7)),
+        Line(xy(rod.start.x, rod.start.u), Style("grey", dash="dotted").faint(0.7), label="start"),
         _true_heat(rod),
-        Line(frames, style, times=times),
-        *([Dots(frames, style.filled(), times=times, size=2.5)] if rod.cells <= MOST_DOTTED else []),
+        Line(_cut_below(frames, FLOOR), style, times=times, label="run"),
+        *([Dots(inside, style.filled(), times=times, size=2.5)] if rod.cells <= MOST_DOTTED else []),
         *sign,
     ]
     heights = rod.start.at(np.linspace(0, 1, 51)).tolist()
     sketch = Sketch("Draw the starting heat", "start", heights, x=(0, 1), y=(0, HOTTEST))
     title = method[0].upper() + method[1:]
     return Panel(title, PLACE, TEMPERATURE, marks, description=run.verdict.text, sketch=sketch)
+
+
+def _cut_below(frames: Vector, floor: float) -> Vector:
+    """Return the lines through each frame's points, with a gap wherever they are below `floor`."""
+    below = frames[..., 1:] < floor
+    if not below.any():
+        return frames
+
+    def toward(neighbours: Vector) -> Vector:
+        """A point below the floor moves up its line to a neighbour, as far as the floor."""
+        share = (floor - frames[..., 1:]) / (neighbours - frames)[..., 1:]
+        crossing = np.where(neighbours[..., 1:] < floor, np.nan, frames + share * (neighbours - frames))
+        return np.where(below, crossing, frames)
+
+    padded = np.pad(frames, ((0, 0), (1, 1), (0, 0)), mode="edge")
+    points = [toward(padded[:, :-2]), np.where(below, np.nan, frames), toward(padded[:, 2:])]
+    return np.stack(points, axis=2).reshape(len(frames), -1, 2)
 
 
 def _glowing(frames: Vector, times: Vector) -> list[Mark]:
@@ -81,8 +100,8 @@ def _glowing(frames: Vector, times: Vector) -> list[Mark]:
         for above, colour, fill in GLOW
     ]
     cold = Band(frames, Style("water").filled(), times=times, level=-5, between=SIDES, under=True)
-    name = Text(xy(1, SIDES[1]), Style("grey"), texts=["the rod"], side="above")
-    return [name, Line(box(0, SIDES[0], 1, SIDES[1]), Style("grey").filled(0.45, width=1)), *layers, cold]
+    rod = Line(box(0, SIDES[0], 1, SIDES[1]), Style("grey").filled(0.45, width=1), label="rod")
+    return [rod, *layers, cold]
 
 
 def _true_heat(rod: Rod) -> Line:

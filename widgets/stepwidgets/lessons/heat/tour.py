@@ -9,8 +9,10 @@ EXPLICIT, IMPLICIT, CRANK_NICOLSON = "Explicit", "Implicit", "Crank-Nicolson"
 
 TOUR = (
     TourStep(
-        "Part of a rod is hot, and its ends are kept cold. The computer cuts it into 20 cells, and keeps a temperature "
-        "at each cut. Every explicit step moves each temperature toward the mean of its two neighbours.",
+        lambda lesson: (
+            f"Part of a rod is hot, and its ends are kept cold. The computer cuts it into {lesson.cells} cells, and keeps a "
+            "temperature at each cut. Every explicit step moves each temperature toward the mean of its two neighbours."
+        ),
         "Draw some heat of your own, by dragging across the plot.",
         settings={"h": 0.05},
         panels=[EXPLICIT],
@@ -20,9 +22,11 @@ TOUR = (
         then="Sharp details fade first, and broad ones last.",
     ),
     TourStep(
-        "A step covers the share 2r of the way to that mean, where r = Dh/Δx². D says how fast heat spreads, and Δx is "
-        "the width of a cell. Here h is longer, and r = 0.54.",
-        "Predict what that does.",
+        lambda lesson: (
+            "A step covers the share 2r of the way to that mean, where r = Dh/Δx². D says how fast heat spreads, and Δx is "
+            f"the width of a cell. With h = {num(lesson.h)} s, r = {num(lesson.diffusivity * lesson.h * lesson.cells**2)}."
+        ),
+        "Predict what the explicit method does.",
         settings={"h": 0.135},
         panels=[EXPLICIT],
         controls=["h"],
@@ -43,8 +47,8 @@ TOUR = (
     TourStep(
         "More cells should give a better answer. But they also let in shorter waves, which decay faster, and so the "
         "equation turns stiff. The limit on h falls as Δx², where that of a flow falls only as Δx.",
-        "Keep h as it is, and double the cells to 40.",
-        settings={"scene": "refining", "h": 0.1},
+        "Raise the number of cells to 40.",
+        settings={"scene": "refining", "h": 0.1, "cells": 20},
         controls=["cells"],
         points_at="cells",
         until=lambda lesson: lesson.cells >= 40,
@@ -54,8 +58,11 @@ TOUR = (
         ),
     ),
     TourStep(
-        "An implicit step solves for all the new temperatures at once. Its factors lie between 0 and 1 at every h, so "
-        "no wave grows or turns over. This h is seven times the explicit limit.",
+        lambda lesson: (
+            "An implicit step solves for all the new temperatures at once. Its factors lie between 0 and 1 at every h, so "
+            f"no wave grows or turns over. This h is {num(lesson.h / explicit_limit(lesson.diffusivity, lesson.cells), 2)} "
+            "times the explicit limit."
+        ),
         "Raise h to 2 s.",
         settings={"h": 0.1, "cells": 60},
         panels=[IMPLICIT, "factors"],
@@ -63,11 +70,11 @@ TOUR = (
         hides=["explicit", CRANK_NICOLSON],
         points_at="h",
         until=lambda lesson: lesson.h >= 2,
-        then="It is still smooth, though less accurate.",
+        then="The heat still spreads smoothly, though the run is less accurate.",
     ),
     TourStep(
         "Crank-Nicolson takes half of each kind of step. It is second order, and stable at every h. But with long steps "
-        "the short waves' factors come close to −1, so a sharp edge rings where real heat would be smooth.",
+        "the short waves' factors come close to −1, so a sharp edge oscillates, or rings, where real heat would be smooth.",
         "Lower h until the ringing stops.",
         settings={"h": 0.5, "cells": 60},
         panels=[IMPLICIT, CRANK_NICOLSON, "factors"],

@@ -149,18 +149,19 @@ def tableau_panel(method: RungeKutta, phases: Phases | None = None) -> Panel:
     rules = broken([xy(0.5, [0.5, -stages - 0.5]), xy([-0.5, stages + 0.5], 0.5 - stages)])
     marks: list[Mark] = [Line(rules, Style(width=1.5))]
     styles = [*(Style(colour) for colour in COLOURS[:stages]), RUN]
+    cells, texts = [], []
     for i, style in enumerate(styles):
         if phases and len(phases.times):
-            lit = np.tile(box(-1.1, -i - 0.44, stages + 0.5, -i + 0.44), (len(phases.samples.k), 1, 1))
+            lit = np.tile(box(-1.2, -i - 0.44, stages + 0.5, -i + 0.44), (len(phases.samples.k), 1, 1))
             marks.append(Line(phases.during(i, i, lit), style.filled(0.22, width=2), times=phases.times))
         numbers = method.b if i == stages else np.r_[method.c[i], method.A[i, : i if explicit else stages]]
         columns = np.arange(len(numbers)) + (i == stages)
-        marks += [
-            Text(xy(columns, -i), texts=[_short(number, stages) for number in numbers]),
-            Text(xy(-0.75, -i), style, texts=["y" if i == stages else k_name(i)]),
-        ]
+        cells.append(xy(columns, -i))
+        texts += [_short(number, stages) for number in numbers]
+        marks.append(Text(xy(-0.85, -i), style, texts=["y" if i == stages else k_name(i)], room=0.7))
+    marks.append(Text(np.vstack(cells), texts=texts, room=1))
     room = max(0, 4 - stages) / 2
-    x, y = Axis("", -1.2, stages + 0.6 + room), Axis("", -stages - 0.6 - room, 0.6 + room)
+    x, y = Axis("", -1.3, stages + 0.6 + room), Axis("", -stages - 0.6 - room, 0.6 + room)
     description = f"It has {stages} stages, and the weights {', '.join(map(fraction, method.b))}."
     return Panel("The tableau", x, y, marks, description=description, name="rows")
 
@@ -168,4 +169,4 @@ def tableau_panel(method: RungeKutta, phases: Phases | None = None) -> Panel:
 def _short(number: float, stages: int) -> str:
     """What fits a cell."""
     text, room = fraction(number), 6 if stages < 5 else 4
-    return text if len(text) <= room else num(round(number, room - 2), room - 2)
+    return text if len(text) <= room else num(round(number, room - 2), max(3, room - 2))

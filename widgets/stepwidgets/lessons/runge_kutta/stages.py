@@ -14,7 +14,6 @@ from stepwidgets.authoring import (
     Question,
     RungeKutta,
     Scene,
-    count,
     fraction,
     frames_for,
     measured_order,
@@ -49,9 +48,10 @@ class Stages(Scene):
         region = replace(
             plane("Stability region", [region_mark(method, RUN)], 0), description=limit, name="region"
         )
+        width = max(1.15, 0.26 * (len(method.b) + 1))  # the tableau needs a column for each stage
         cards = [
             Card([field_panel(phases)], [verdict_note(run)], width=1.7),
-            Card([tableau_panel(method, phases)], [Note(_order_words(method), name="order")], width=1.15),
+            Card([tableau_panel(method, phases)], [Note(_order_words(method), name="order")], width=width),
             Card([region], [Note(limit, name="limit")]),
         ]
         return Picture(cards, phases.timeline(), {method.label: run})
@@ -62,7 +62,7 @@ class Stages(Scene):
         if order is None or abs(order - round(order)) > 0.25:
             return NoQuestion("this tableau's error shows no clear order.")
         return Question(
-            f"This tableau has {count(len(method.b), 'stage')}. What is its order: the p for which its error shrinks as hᵖ?",
+            "What is the order of this tableau? That is the p for which its error shrinks as hᵖ.",
             round(order),
             _order_words(method),
             within=0.05,

@@ -10,8 +10,13 @@ from .tableau import KNOWN, read_method
 
 
 def has_equal_weights(lesson: Any) -> bool:
-    weights = read_method(lesson.tableau).b
-    return len(weights) == 4 and np.allclose(weights, 1 / 4)
+    method = read_method(lesson.tableau)
+    weights = method.b
+    return (
+        len(weights) == 4
+        and np.allclose(weights, 1 / 4)
+        and np.allclose(method.A, read_method(KNOWN["RK4"]).A)
+    )
 
 
 TOUR = (
@@ -38,7 +43,7 @@ TOUR = (
     ),
     TourStep(
         "RK4's numbers are chosen so that the errors of its four slopes cancel. The order under the tableau is measured "
-        "from runs. The region shows where the method is stable, as in lesson 5.",
+        "from runs. As in lesson 5, the method is stable where h times each eigenvalue λ lies in the shaded region.",
         "Change the last row to 1/4 1/4 1/4 1/4, and press Apply.",
         panels=["rows", "region"],
         controls=["tableau"],
@@ -62,12 +67,12 @@ TOUR = (
     TourStep(
         "Now let the equation turn stiff at t = 4 s. Its solution stays the same smooth curve, but any error is pulled "
         "back at the rate k. The controller knows nothing of stability, and the red line is drawn only for you.",
-        "Raise k to 100.",
+        "Raise k to 100/s.",
         settings={"scene": "control", "k": 2},
         panels=["solution", "steps"],
         controls=["k"],
         points_at="k",
-        until=lambda lesson: lesson.k >= 100,
+        until=lambda lesson: lesson.k >= 100 and lesson.runs["step control"].verdict.finding == "stiff",
         then="Above the limit errors grow, so the estimate rises and h is cut. The step settles on the limit.",
     ),
     TourStep(

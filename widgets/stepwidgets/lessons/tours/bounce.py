@@ -63,7 +63,7 @@ TOUR = (
         paused_at=0.5,
     ),
     TourStep(
-        "The restitution e says how much of the closing speed comes back as parting speed. At e = 1 the bounce is "
+        "The restitution e says how much of the closing speed comes back as parting speed. If e is 1, the bounce is "
         "perfect, and all the energy is kept.",
         "Lower e to 0.",
         panels=[MOVED, f"{MOVED}, totals"],

@@ -1,16 +1,28 @@
 """The tour of CFL substepping."""
 
+from typing import Any
+
 from ...ui.tour import TourStep
 from ...wording import count, num
 
 LANES = ("Without substeps", "With substeps")
 BALL = {"scene": "rippled_ball", "h": 0.5, "x": 0.05}
 
+
+def _tunnels(lesson: Any) -> bool:
+    return lesson.runs["without substeps"].verdict.kind == "tunnelled"
+
+
 TOUR = (
     TourStep(
         lambda lesson: (
             f"Two balls of radius 0.1 m fly at each other, at {num(lesson.speed)} m/s each. The computer moves "
-            f"them once in each frame of h = {num(lesson.h)} s, and only then looks for an overlap. It finds one, and they stop."
+            f"them once in each frame of h = {num(lesson.h)} s, and only then looks for an overlap. "
+            + (
+                "It finds none, so they pass each other."
+                if _tunnels(lesson)
+                else "It finds one, and they stop."
+            )
         ),
         "Step forward through the collision.",
         settings={"h": 0.02, "speed": 4},
@@ -26,7 +38,7 @@ TOUR = (
         panels=LANES[:1],
         controls=["h"],
         points_at="h",
-        until=lambda lesson: lesson.runs["without substeps"].verdict.kind == "tunnelled",
+        until=_tunnels,
         then="Passing through like this is called tunnelling.",
     ),
     TourStep(
@@ -55,10 +67,10 @@ TOUR = (
     ),
     TourStep(
         lambda lesson: (
-            "Now the same rule gets the ball of lesson 1, which ran away at this h. The ball starts at rest, "
-            f"and x is only {num(lesson.x)} m."
+            "Now we apply the same rule to the ball of lesson 1, which a long step can throw out of its valley. The ball starts at rest, "
+            f"and x = {num(lesson.x)} m."
         ),
-        "Predict whether the speed rule saves it.",
+        "Predict whether the speed rule keeps it in its valley.",
         settings=BALL,
         panels=[*LANES, "count"],
         controls=["h", "x"],

@@ -3,10 +3,18 @@
 from typing import Any
 
 from ...systems.cloth_trials import largest_stretch
+from ...systems.projection import STIFFNESS
 from ...ui.tour import TourStep
-from ...wording import num
+from ...wording import num, percent
 
 SHEETS = ("left sheet", "right sheet")
+
+
+def _stretch(lesson: Any, label: str) -> str:
+    run = lesson.runs[label]
+    if run.verdict.kind == "unstable":
+        return "the cloth is unstable"
+    return f"the cloth stretches by up to {percent(largest_stretch(run))}"
 
 
 def _compared(lesson: Any) -> str:
@@ -18,9 +26,9 @@ TOUR = (
     TourStep(
         lambda lesson: (
             "This cloth is made of particles and springs. A spring pulls only when it is stretched, so soft "
-            f"ones sag. At k = 30 N/m they stretch by up to {num(100 * largest_stretch(lesson.runs['springs']), 2)}%."
+            f"ones sag. At k = {num(lesson.k)} N/m {_stretch(lesson, 'springs')}."
         ),
-        "Raise their stiffness k to about 200 N/m.",
+        "Set their stiffness k to about 200 N/m.",
         settings={"k": 30},
         panels=SHEETS[:1],
         controls=["k"],
@@ -29,7 +37,7 @@ TOUR = (
         then="That is better, but real cloth stretches less still.",
     ),
     TourStep(
-        "So we make the springs stiffer again, and keep the same step. As in lesson 5, the step must be below 2/ω, "
+        "Stiffer springs stretch less, but they vibrate faster. As in lesson 5, the step must be below 2/ω, "
         "where ω is the fastest vibration's angular frequency.",
         "Predict what the sheet does.",
         panels=SHEETS[:1],
@@ -39,8 +47,8 @@ TOUR = (
     TourStep(
         lambda lesson: (
             "The green cloth has no springs. Each link is a constraint, a rule that its ends stay a fixed "
-            "distance apart, and particles that break it are simply moved back. At the same step it stretches by only "
-            f"{num(100 * largest_stretch(lesson.runs['constraints']), 2)}%."
+            "distance apart, and particles that break it are simply moved back. At the same step "
+            f"{_stretch(lesson, 'constraints')}."
         ),
         "Tune k, and see how near the springs can come.",
         settings={"k": 100},
@@ -48,10 +56,10 @@ TOUR = (
         controls=["k"],
         points_at="right sheet",
         until=lambda lesson: lesson.runs["springs"].verdict.kind == "unstable",
-        then="They go unstable before they match it.",
+        then="The springs are now too stiff for this step, and go unstable.",
     ),
     TourStep(
-        "Moving a link's ends back to their proper distance is called a projection. It mends that link, and spoils its "
+        "Moving a link's ends back to their proper distance is called a projection. It fixes that link, and spoils its "
         "neighbours a little. So the links are taken in turn, in several passes.",
         "Step forward through the first pass of four links.",
         settings={"scene": "projection"},
@@ -73,8 +81,9 @@ TOUR = (
     ),
     TourStep(
         lambda lesson: (
-            "A plain link can be softened by mending only a share of its error. A compliant link is given a "
-            f"real stiffness k. It sags {num(1e3 * lesson.runs['compliant'].y[-1, 0])} mm here, just as a spring would."
+            "A plain link can be softened by fixing only a share of its error. A compliant link is given a "
+            f"real stiffness k. It ends with a sag of {num(1e3 * lesson.runs['compliant'].y[-1, 0])} mm here, and a spring of that k would rest at "
+            f"{num(1e3 * 9.81 / STIFFNESS)} mm."
         ),
         "Raise the frame's length h to 0.05 s.",
         settings={"scene": "compliance", "sweeps": 1},

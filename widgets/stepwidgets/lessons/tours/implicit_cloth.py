@@ -4,7 +4,7 @@ from typing import Any
 
 from ...systems.spring_cloth import SpringCloth
 from ...ui.tour import TourStep
-from ...wording import num
+from ...wording import num, percent
 
 SYMPLECTIC, IMPLICIT = "symplectic_euler", "linearized_implicit_euler"
 STIFF = {"k": 2000}
@@ -12,28 +12,32 @@ STIFF = {"k": 2000}
 
 def _stretch(lesson: Any) -> str:
     cloth = SpringCloth(lesson.side, lesson.k)
-    return f"{num(100 * cloth.stretch(lesson.runs['symplectic Euler'].y).max(), 2)}%"
+    run = lesson.runs["symplectic Euler"]
+    if run.verdict.kind == "unstable":
+        return "the cloth is unstable"
+    return f"the springs stretch by up to {percent(cloth.stretch(run.y).max())}"
 
 
 TOUR = (
     TourStep(
         lambda lesson: (
             f"This cloth is {lesson.side**2} particles, joined by springs and pinned along the top. It is "
-            "simulated with symplectic Euler, the usual step of games. At k = 20 N/m the springs stretch by up to "
-            f"{_stretch(lesson)}, like rubber."
+            f"simulated with symplectic Euler, the usual step of games. At k = {num(lesson.k)} N/m {_stretch(lesson)}."
         ),
-        "Stiffen the threads: raise k to 40 N/m.",
+        "Set the stiffness k to 40 N/m.",
         settings={"k": 20},
         panels=[SYMPLECTIC],
         controls=["k"],
         notes=[],
         points_at="k",
-        until=lambda lesson: 35 <= lesson.k <= 50,
-        then=lambda lesson: f"They still stretch by {_stretch(lesson)}, far more than real cloth does.",
+        until=lambda lesson: (
+            35 <= lesson.k <= 50 and lesson.runs["symplectic Euler"].verdict.kind == "stable"
+        ),
+        then="The springs still stretch far more than real cloth does.",
     ),
     TourStep(
         "Real threads hardly stretch, so they need a far larger k. Stiffer springs vibrate faster, and ω is the angular frequency of the fastest vibration. As in lesson 5, the step h must be below 2/ω.",
-        "Predict what the stiff sheet does.",
+        "Predict what the sheet does.",
         settings=STIFF,
         panels=[SYMPLECTIC],
         controls=["k"],
@@ -61,7 +65,7 @@ TOUR = (
         until=lambda lesson: (
             lesson.k >= 1e4 and lesson.runs["linearized implicit Euler"].verdict.kind == "stable"
         ),
-        then="The implicit sheet still holds.",
+        then="The implicit sheet is still stable.",
     ),
     TourStep(
         "An implicit step takes longer to compute, but fewer are needed. The bars show the time for one stable second, "
@@ -76,8 +80,8 @@ TOUR = (
         then="Symplectic Euler is now stable at this step too, so the implicit solve buys nothing.",
     ),
     TourStep(
-        "This model has no friction, so the true sheet would swing for ever. The implicit one loses energy in every "
-        "swing. That is called numerical damping, and it comes from the method alone.",
+        "This model has no friction, so the true sheet would oscillate for ever. The implicit one loses energy in every "
+        "oscillation. That is called numerical damping, and it comes from the method alone.",
         "Raise h to 0.05 s.",
         settings=STIFF,
         panels=[IMPLICIT, "Energy"],

@@ -18,7 +18,7 @@ TOUR = (
     TourStep(
         "This page runs any differential equation, and compares the run with a very accurate solution. This one is "
         "y′ = −50 (y − cos t): it pulls y quickly onto a slow cosine. The dots are explicit Euler's steps.",
-        "Raise h to 0.03.",
+        "Set h to 0.03 s.",
         settings={**EXPLICIT, "h": 0.019},
         panels=["y"],
         controls=["h"],
@@ -28,8 +28,8 @@ TOUR = (
         then="The run overshoots at first, and then finds the cosine.",
     ),
     TourStep(
-        "A small error in y dies away at the rate 50, just like the decay of lesson 2. The number −50 is called the "
-        "equation's eigenvalue λ. The cosine has no part in it.",
+        "A small error in y dies away at the rate 50, just like the decay of lesson 2. That decay is called a mode of the "
+        "equation, and the number −50 is the mode's eigenvalue λ. The cosine has no part in it.",
         "Predict what this step does.",
         settings={**EXPLICIT, "h": 0.045},
         panels=["y", "regions"],
@@ -40,7 +40,7 @@ TOUR = (
     ),
     TourStep(
         "You can type the equation as a homework sheet would write it. The line “Read as” shows how it was understood.",
-        "Change 50 to 20, and press Apply.",
+        "Change the rate in the equation to 20, and press Apply.",
         settings={**EXPLICIT, "h": 0.045},
         panels=["y", "regions"],
         controls=["h", "equation"],
@@ -49,15 +49,15 @@ TOUR = (
         then="The run is stable again.",
     ),
     TourStep(
-        "Each method has its own region. On a stiff equation like this one, look for a region that holds the whole "
+        "Each method has its own region. For a stiff equation, look for a region that holds the whole "
         "left half of the plane.",
         "Tick implicit Euler.",
         settings={**EXPLICIT, "h": 0.045},
         panels=["y", "regions"],
         controls=["h", "equation", "methods"],
         points_at="methods",
-        until=lambda lesson: "implicit Euler" in lesson.runs,
-        then="Its region is everything outside the disc on the right.",
+        until=lambda lesson: "implicit_euler" in lesson.methods,
+        then="Implicit Euler's region is everything outside the disc on the right.",
     ),
     TourStep(
         lambda lesson: (

@@ -1,18 +1,32 @@
 """The tour of the ball on a rippled surface."""
 
+from typing import Any
+
 from ...ui.tour import TourStep
 from ...wording import num
 
 FAST = {"h": 0.5}
 BOTH = ("close up", "whole run")
 
+
+def _on_the_hops(lesson: Any) -> str:
+    run = lesson.runs["your step"]
+    first = f"With h = {num(lesson.h)} s, the first step carries the ball {num(abs(run.y[1, 0] - lesson.start), 2)} m."
+    rule = (
+        "A ball that lands on a downhill slope speeds up, and one that lands on an uphill slope slows down."
+    )
+    if run.verdict.finding == "runs away":
+        return f"{first} {rule} This ball keeps gaining speed, so its hops get longer and longer."
+    return f"{first} {rule} At this h the gains do not keep adding up, so the ball does not run away."
+
+
 TOUR = (
     TourStep(
         lambda lesson: (
-            "A ball starts at rest, halfway down a slope, and slides until friction stops it. The computer "
-            f"moves it in steps of time, and each dot is one step. Their length h starts at {num(lesson.h)} s."
+            "A ball starts at rest on a slope, and should slide until friction stops it. The computer "
+            f"moves it in steps of time, and each dot is one step. Their length h is {num(lesson.h)} s."
         ),
-        "Raise h to about 0.2 s, and watch the dots spread.",
+        "Set h to about 0.2 s, and watch the distance between the dots.",
         settings={"h": 0.05},
         panels=["close up"],
         controls=["h"],
@@ -35,9 +49,9 @@ TOUR = (
         paused_at=0,
     ),
     TourStep(
-        "The forces are measured once, at the start of a step, and trusted for all of it. Friction can only slow the "
-        "true ball, so that never gets higher than it began.",
-        "Predict what happens with a longer step.",
+        "The forces are measured once, at the start of a step, and trusted for all of it. Friction only removes "
+        "energy, so the true ball can never rise above its starting height.",
+        "Predict what happens with this step.",
         settings=FAST,
         panels=BOTH,
         controls=["h"],
@@ -47,12 +61,8 @@ TOUR = (
         then="Each arc is one step, and the view pulls back to hold them all.",
     ),
     TourStep(
-        lambda lesson: (
-            f"The first step carries the ball {num(lesson.runs['your step'].y[1, 0] - lesson.start, 2)} m, "
-            "onto the same downhill slope of the next hill. That slope speeds it up again, so its next hop is two hills. "
-            "It never lands on an uphill slope that would take the speed back."
-        ),
-        "Step forward through the first two hops.",
+        _on_the_hops,
+        "Step forward through the first two steps.",
         settings=FAST,
         panels=BOTH,
         controls=["h"],
@@ -61,7 +71,7 @@ TOUR = (
         paused_at=0,
     ),
     TourStep(
-        "So the runaway needs the step to fit the ripples. The new chart shows the outcome of a real run at each h. "
+        "The ball runs away only if the step fits the ripples. The new chart shows the outcome of a real run at each h. "
         "A longer step is not always a worse one.",
         "Find an h above 0.55 s at which the ball wanders, and does not run away.",
         settings=FAST,
@@ -70,7 +80,7 @@ TOUR = (
         hides=["arrows"],
         points_at="outcomes",
         until=lambda lesson: lesson.h > 0.55 and lesson.runs["your step"].verdict.finding == "wanders",
-        then="It lands on slopes of both kinds. That is no more true, but it is less dramatic.",
+        then="The ball lands on slopes of both kinds. This run is wrong too, but it is less dramatic.",
     ),
     TourStep(
         "The blue ball takes very small steps, so it shows what should happen. The outcome of long steps depends on "
@@ -83,6 +93,6 @@ TOUR = (
         hides=["arrows"],
         points_at="small steps",
         until=lambda lesson: lesson.h >= 0.45 and lesson.runs["your step"].verdict.kind != "unstable",
-        then="That is luck, and no cure. Only steps that are short beside the ripples are safe.",
+        then="That is luck, and no cure. Only moves that are short compared with the ripples are safe.",
     ),
 )

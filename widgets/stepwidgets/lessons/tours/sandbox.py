@@ -39,7 +39,7 @@ TOUR = (
         notes=[],
         points_at="break_strain",
         until=lambda lesson: lesson.break_strain >= 3,
-        then="Links can now stretch to four times their length.",
+        then=lambda lesson: f"Links can now stretch to {num(1 + lesson.break_strain)} times their length.",
     ),
     TourStep(
         "Water is particles too, with one rule: none may be more crowded than at rest. Oil has the same rule, but is "

@@ -9,9 +9,9 @@ STEADY = ("Symplectic Euler", "Verlet")
 
 TOUR = (
     TourStep(
-        "A mass swings on a spring, and the grey ring shows where it truly is. Verlet's method stores no velocity. It "
+        "A mass oscillates on a spring, and the grey ring shows where it truly is. Verlet's method stores no velocity. It "
         "repeats the last move, and bends that by the present force.",
-        "Raise the step h to 0.1 s.",
+        "Set the step h to 0.1 s.",
         settings={"h": 0.02},
         panels=[SPRING],
         controls=["h"],
@@ -19,11 +19,11 @@ TOUR = (
         hides=["explicit Euler", "symplectic Euler"],
         points_at="h",
         until=lambda lesson: 0.09 <= lesson.h <= 0.15,
-        then="It falls out of step with the ring, but its swing keeps its size.",
+        then="The mass falls out of step with the ring, but its amplitude stays the same.",
     ),
     TourStep(
         "The true spring keeps its energy, so the new plot should stay at zero. Explicit Euler adds some in every step. "
-        "Symplectic Euler, which updates the velocity and then moves, only wobbles, and Verlet wobbles less.",
+        "Symplectic Euler updates the velocity and then moves. At a short and steady step its energy only wobbles, and Verlet's wobbles less.",
         "Lower h as far as it goes.",
         settings={"h": 0.02},
         panels=[SPRING, "Energy"],
@@ -35,7 +35,7 @@ TOUR = (
     ),
     TourStep(
         "Verlet has a name for being stable. Symplectic Euler needs a step below 2/ω. This spring's angular frequency ω is 10 radians a second, so that limit is 0.2 s.",
-        "Predict whether Verlet can take a longer one.",
+        "Predict whether Verlet is stable at the step on screen.",
         settings={"h": 0.205},
         panels=[SPRING, "Energy"],
         controls=["h"],
@@ -54,15 +54,15 @@ TOUR = (
         notes=["gap"],
         hides=NOT_EXPLICIT,
         points_at="start",
-        until=lambda lesson: lesson.start == "careless",
+        until=lambda lesson: lesson.start == "careless" and not lesson.extra,
         then="The two curves now lie on each other.",
     ),
     TourStep(
         lambda lesson: (
-            f"In a game, frames are not all equally long. Steady steps of {num(lesson.h)} s are stable, and "
-            "so are steady steps of 0.15 s. The new slider lengthens every other step."
+            "In a game, frames are not all equally long. The new slider adds δ to every other step, so steps of "
+            f"{num(lesson.h)} s and {num(lesson.h + lesson.extra)} s take turns. Any steady step below 0.2 s would be stable."
         ),
-        "Set δ to 0.02 s, so that those two steps take turns.",
+        "Raise δ until Verlet is unstable, while both steps stay below 0.2 s.",
         settings={"h": 0.13},
         panels=[SPRING, "Position"],
         controls=["h", "extra"],
@@ -72,12 +72,12 @@ TOUR = (
         until=lambda lesson: (
             lesson.h + lesson.extra < 0.2 and lesson.runs["Verlet"].verdict.kind == "unstable"
         ),
-        then="The swing grows. These methods keep their energy only with a steady step.",
+        then="The amplitude grows. These methods keep their energy only with a steady step.",
     ),
     TourStep(
         "Keeping energy matters most in long runs, such as a planet's. Explicit Euler spirals away from the sun. The "
-        "other two stay in orbit, for the same work.",
-        "Raise h to 0.02 s.",
+        "other two take the same work, and stay in orbit as long as the step is short.",
+        "Set h to 0.02 s.",
         settings={"scene": "orbit", "h": 0.008},
         panels=["The orbit"],
         controls=["h"],

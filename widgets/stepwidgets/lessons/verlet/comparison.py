@@ -94,7 +94,7 @@ class Comparison(Scene):
         fine = np.linspace(0, end, 400)
         marks: list[Mark] = [Line(xy(fine, self.system.exact(fine)[:, 0]), EXACT, label="exact")]
         for curve in curves:
-            marks += _history(curve, curve.run.y[:, 0], x, y, curve.label)
+            marks += _history(curve, curve.run.y[:, 0], x, y)
         return Panel("Position", x, y, marks, description=description)
 
     def _energies(self, curves: Sequence[Curve], end: float, description: str) -> Panel:
@@ -106,7 +106,7 @@ class Comparison(Scene):
 
     def _plane(self, curves: Sequence[Curve], description: str) -> Panel:
         true_path = self.system.exact(np.linspace(0, 1.2, 150))[:, :2] * self.plane_scale
-        marks: list[Mark] = [Line(true_path, EXACT), *self.landmarks]
+        marks: list[Mark] = [Line(true_path, EXACT, label="exact"), *self.landmarks]
         for curve in curves:
             points = curve.run.y[:, :2] * self.plane_scale
             kept = int(np.logical_and.accumulate(np.abs(points).max(axis=1) < 6).sum()) + 1
@@ -121,14 +121,10 @@ class Comparison(Scene):
         return Panel(self.plane_title, x, y, marks, description=description, to_scale=True)
 
 
-def _history(curve: Curve, values: Vector, x: Axis, y: Axis, label: str = "") -> list[Mark]:
+def _history(curve: Curve, values: Vector, x: Axis, y: Axis) -> list[Mark]:
     """Several curves may leave the plot together, so only explicit Euler's says so in words."""
-    return named(
-        curve.label,
-        history(
-            curve.run.t, values, x, y, curve.style, label, dots=False, sign=curve.label == "explicit Euler"
-        ),
-    )
+    sign = curve.label == "explicit Euler"
+    return history(curve.run.t, values, x, y, curve.style, curve.label, dots=False, sign=sign)
 
 
 def _loop_against_verlet(loop: Run, verlet: Run) -> str:
