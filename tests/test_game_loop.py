@@ -45,7 +45,8 @@ def test_the_swing_that_is_named_is_the_largest_stretch(h):
     one_step = np.array([[1 - 400 * h**2, h], [-400 * h, 1]])
     swing = max(abs(np.linalg.matrix_power(one_step, n)[0, 0]) for n in range(math.floor(4 / h) + 1))
     note = sw.GameLoopLesson(h=h).picture.notes[-1]
-    assert said("up to # times", note.text) == near(swing, 2) if swing > 3 else note.kind == "stable"
+    assert note.kind == ("unstable" if swing > 3 else "inaccurate" if swing > 1.1 else "stable")
+    assert swing <= 1.1 or said("up to # times", note.text) == near(swing, 2)
 
 
 def test_a_frame_rate_may_be_given_as_a_number():

@@ -56,6 +56,9 @@ class Game:
     shown: Vector
 
 
+TOO_WIDE = 1.1  # times the true amplitude
+
+
 def swing(states: Vector) -> float:
     """How many times as far as it should the spring swings."""
     return float(np.abs(np.nan_to_num(states[:, 3], nan=np.inf, posinf=np.inf)).max()) / State().stretch
@@ -163,6 +166,9 @@ class FrameRates(Scene):
         largest = max(swing(game.run.y) for game in self.games[loop].values())
         if not (rates := self._explodes(loop)):
             luck = " It was too brief, or came at a lucky moment." if longest > limit * (1 + 1e-9) else ""
+            if largest > TOO_WIDE:
+                wide = f"The springs stay bounded, but swing up to {_times(largest)} as far as they should."
+                return Note(f"{wide} {cause}{luck}", "inaccurate", name=name)
             return Note(f"The springs stay calm. {cause}{luck}", "stable", name=name)
         where = (
             "every frame rate" if len(rates) == len(LOOKS) else f"{' and '.join(map(str, rates))} frames/s"
@@ -176,7 +182,7 @@ class FrameRates(Scene):
 
     def question(self) -> Question:
         options = {
-            (False, False): ("neither", "all the springs stay calm"),
+            (False, False): ("neither", "no spring is thrown far out"),
             (True, False): ("by frame time", "only in the loop that steps by the frame's time"),
             (False, True): ("fixed step", "only in the loop with the fixed step"),
             (True, True): ("both", "in both loops"),

@@ -60,7 +60,7 @@ TOUR = (
     TourStep(
         lambda lesson: (
             "In a game, frames are not all equally long. The new slider adds δ to every other step, so steps of "
-            f"{num(lesson.h)} s and {num(lesson.h + lesson.extra)} s take turns. Any steady step below 0.2 s would be stable."
+            f"h and h + δ take turns. Here h + δ = {num(lesson.h + lesson.extra)} s, and any steady step below 0.2 s would be stable."
         ),
         "Raise δ until Verlet is unstable, while both steps stay below 0.2 s.",
         settings={"h": 0.13},
