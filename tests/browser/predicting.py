@@ -23,4 +23,5 @@ def commit(tab, answer):
         question.get_by_role("textbox").fill(f"{answer:.3g}")
         question.get_by_role("button", name="Commit").click()
     expect(question).to_be_hidden()
+    expect(tab.verdict()).to_be_in_viewport(ratio=0.99)
     expect(tab.page.locator(".sw-stage .sw-note").first).to_be_visible()

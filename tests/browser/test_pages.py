@@ -75,6 +75,7 @@ def test_the_tour_can_be_walked_to_free_play(tab):
                 box.fill("1")
             getattr(question.get_by_role("button").first, press)()
             expect(tab.verdict()).to_have_text(re.compile("^(Right|Not so)"))
+            expect(tab.verdict()).to_be_in_viewport(ratio=0.99)
         expect(tab.page.locator(".sw-pointed:visible")).to_have_count(1 if step.points_at else 0)
         tab.page.wait_for_function(NO_SMALL_TARGETS if tab.by_touch else ON_THE_FIRST_SCREEN)
         getattr(tab.button("Next"), press)()

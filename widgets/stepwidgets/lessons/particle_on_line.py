@@ -36,7 +36,7 @@ from .drawing.stability import LEFT, eigenvalue_marks, plane, region_mark
 from .drawing.yours import Steps, Yours
 from .tours.particle_on_line import TOUR
 
-X, Y = Axis("along the line (m)", -0.1, 1.5), Axis("across the line (m)", -0.16, 0.16)
+X, Y = Axis("along the line (m)", -0.1, 1.5), Axis("across (m)", -0.16, 0.16)
 EXPLICIT, IMPLICIT = METHOD_STYLES["explicit_euler"], METHOD_STYLES["implicit_euler"]
 CAUTIOUS = Style("gold", marker="up")
 THINNEST_BAND = 0.005  # m; a smaller tolerance gets a close-up
@@ -189,7 +189,7 @@ class ParticleOnLineLesson(Lesson):
         return Panel(
             "The same path on a map of the energy",
             Axis("along (m)", X.low, X.high),
-            Axis("across (m)", Y.low, Y.high),
+            Y,
             marks,
             description=description,
             name="energy",
