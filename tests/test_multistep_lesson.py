@@ -43,6 +43,30 @@ def test_roots_order_and_curve_agree_with_nodepy(method, equation, z):
         pytest.fail("Each of these methods comes from one curve.")
 
 
+@pytest.mark.parametrize("method", FAMILIES, ids=lambda method: method.name)
+@pytest.mark.parametrize(("equation", "eigenvalue"), [("decay", -3), ("swing", 3j)])
+def test_the_stated_limit_is_where_a_root_leaves_the_circle(method, equation, eigenvalue):
+    text = words(sw.MultistepLesson(k=3, equation=equation, **typed(method)))
+    rho, sigma = method.__num__().characteristic_polynomials()
+
+    def largest(steps):
+        return np.array([np.abs((rho - h * eigenvalue * sigma).roots).max() for h in steps])
+
+    assert ("is zero-stable" in text) == method.is_zero_stable() != ("is not zero-stable" in text)
+    if "the limit is" in text:
+        limit = said("the limit is h = # s", text)
+        assert largest(np.linspace(0.02, 1, 25) * limit).max() < 1 + 1e-7 < largest([1.012 * limit])[0]
+    elif "at every h" in text:
+        assert largest(np.geomspace(0.01, 1000, 25)).max() < 1 + 1e-9
+    elif method.is_zero_stable():
+        assert "at every short step" in text and (largest([0.02, 0.05]) > 1).all()
+
+
+def test_adams_bashforth_3_has_the_limit_of_the_books():
+    text = words(sw.MultistepLesson(alpha="0, 0, -1, 1", beta="5/12, -16/12, 23/12, 0"))
+    assert "is zero-stable" in text and "hk below 6/11, so the limit is h = 0.545 s" in text
+
+
 def test_adams_bashforth_adds_the_area_under_the_line_through_two_slopes():
     lesson = sw.MultistepLesson(h=0.5)
     y = lesson.runs["Adams-Bashforth 2"].y[:, 0]

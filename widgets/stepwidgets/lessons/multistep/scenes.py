@@ -30,6 +30,7 @@ from stepwidgets.authoring import (
 )
 
 from .figures import Steps, errors_panel, roots_panel, solution_marks, y_axis
+from .limit import limit_words
 from .methods import KNOWN, Fit, formula, read_method
 from .roots import Linear, Roots, written
 
@@ -69,7 +70,8 @@ class WithAMethod(Scene):
         roots = self.roots
         true_factor = complex(np.exp(roots.z))
         remark = f"{roots}, where the true factor is {written(true_factor)}."
-        return Card([roots_panel(roots, true_factor)], [Note(remark, name="roots")])
+        notes = [Note(remark, name="roots"), Note(limit_words(self.method, self.system), name="limit")]
+        return Card([roots_panel(roots, true_factor)], notes)
 
     def formula_note(self) -> Note:
         kind = "implicit" if self.method.beta[-1] else "explicit"
