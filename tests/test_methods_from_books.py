@@ -48,7 +48,7 @@ def test_a_tableau_has_nodepys_region_and_order(name):
     method = RungeKutta(theirs.A, theirs.b)
     p, q = theirs.stability_function(mode="float")
     assert region(method, POINTS) == pytest.approx(np.abs(p(POINTS) / q(POINTS)), rel=1e-7)
-    assert measured_order(CURVED, method, t_end=2) == pytest.approx(theirs.order(1e-12), abs=0.6)
+    assert measured_order(CURVED, method, t_end=2) == pytest.approx(theirs.order(1e-12), abs=0.3)
     limit = theirs.real_stability_interval(mode="float") if name in EXPLICIT else math.inf
     assert stability_limit(Decay(k=1), method) == pytest.approx(limit, rel=1e-5)
 
@@ -100,6 +100,22 @@ def test_published_orders_and_limits(method, order, real, imaginary):
     assert measured_order(CURVED, method) == pytest.approx(order, abs=0.1)
     assert stability_limit(Decay(k=1), method) == pytest.approx(real, rel=1e-6, abs=0)
     assert stability_limit(spring(), method) == pytest.approx(imaginary, rel=1e-6, abs=0)
+
+
+@pytest.mark.parametrize("k", [0.001, 1, 5])
+@pytest.mark.parametrize(
+    "theirs",
+    [rk.loadRKM("PD8"), rk.loadRKM("GL3"), rk.loadRKM("DP5"), lm.Adams_Bashforth(7), lm.Adams_Moulton(6)],
+    ids=lambda theirs: theirs.name,
+)
+def test_a_high_order_is_found_although_rounding_hides_it(theirs, k):
+    if isinstance(theirs, lm.LinearMultistepMethod):
+        method, order = Multistep(theirs.alpha, theirs.beta), theirs.order()
+    else:
+        method, order = RungeKutta(theirs.A, theirs.b), theirs.__num__().order(1e-12)
+    found = measured_order(Decay(k), method)
+    assert found == pytest.approx(order, abs=0.3) or (k < 1 and found == math.inf)
+    assert measured_order(Ode(lambda t, y: 2 * t, 0), method) == math.inf
 
 
 def test_a_fifth_order_step_on_plain_decay():

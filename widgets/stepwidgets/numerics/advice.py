@@ -1,21 +1,33 @@
 """Looking for a step that works, by trying steps."""
 
+import contextlib
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from .method import Method
+from .newton import solve_implicit
 from .run import Trajectory
 
 #: Round numbers, about a tenth apart. Advice is one of these times a power of ten.
 RUNGS = (10, 11, 12, 13, 15, 16, 18, 20, 22, 24, 27, 30, 33, 36, 39, 43, 47, 51, 56, 62, 68, 75, 82, 91)
 AT_ONCE = 8000  # evaluations that advice may cost in every verdict
-ON_REQUEST = 1_500_000  # and when `safe_h` is read
+ON_REQUEST = 80_000  # and when `safe_h` is read, which takes about two seconds
+USUAL_SOLVE = 16  # evaluations in an implicit step, for each unknown and two more; a step that needs more is far too long
+JUDGING = 150  # evaluations that take as long as judging one rerun
 ALIKE = 300  # frames that stand for a whole rerun, where theory says that the rest are no different
+MARGIN = 2  # rungs between a stated step and the longest one that was seen to hold
+FEWEST_FRAMES = 5  # in a rerun that can show whether it is stable
 MOST_STORED = 20_000_000  # numbers in one rerun
 
 
 class TooCostly(Exception):
     """The next rerun would take more work than is left."""
+
+
+def budget_on_request(method: Method) -> float:
+    """An evaluation inside Newton's method takes about twice as long as a plain one."""
+    return ON_REQUEST / 2 if solve_implicit in method.code else ON_REQUEST
 
 
 def rung(index: int) -> float:
@@ -24,7 +36,7 @@ def rung(index: int) -> float:
 
 
 def index_below(h: float) -> int:
-    """Of the highest rung that is not above h."""
+    """Return the index of the largest round step that is at most h."""
     index = math.ceil(len(RUNGS) * math.log10(h)) + 1
     while rung(index) > h:
         index -= 1
@@ -39,44 +51,64 @@ class Reruns:
     repeat: Callable[[float, int], Trajectory]  # from h and a number of frames
     is_sound: Callable[[Trajectory], bool]
     budget: float
+    #: The shortest step that was tried and did not hold.
+    shortest_failure: float = math.inf
 
-    def hold_at(self, h: float, alike: bool = False) -> bool:
-        """If all steps are `alike`, as with a constant Jacobian, the first ones will do."""
+    def __post_init__(self) -> None:
+        self._note_cost(self.run)
+
+    def _note_cost(self, run: Trajectory) -> None:
+        self._step_cost = max(1, run.evaluations / (run.total_steps + (run.status != "finished")))
+        usual = USUAL_SOLVE * (len(run.columns) + 2)
+        self._struggled = solve_implicit in run.method.code and self._step_cost > usual
+        if self._struggled:
+            self._step_cost = usual / 4
+
+    def hold_at(self, h: float, most_frames: float = math.inf) -> bool:
+        """Return whether a rerun at the step h is sound. Where later frames are no different, the first will do."""
         run = self.run
-        alike = alike and not run.method.own  # a user's function may treat later steps differently
-        frames = min(run.planned_time / h, ALIKE if alike else math.inf)
+        frames = min(run.planned_time / h, most_frames)
         steps = frames * (run.rule if isinstance(run.rule, int) else 1)
-        cost = steps * max(1, run.evaluations / (run.total_steps + (run.status != "finished")))
-        if cost > self.budget or steps * len(run.columns) > MOST_STORED:
+        if steps * self._step_cost > self.budget or steps * len(run.columns) > MOST_STORED:
             raise TooCostly
         rerun = self.repeat(h, math.ceil(frames - 1e-9))
-        self.budget -= max(rerun.evaluations, rerun.total_steps) + 100
-        return rerun.status == "finished" and self.is_sound(rerun)
+        self.budget -= max(rerun.evaluations, rerun.total_steps) + JUDGING
+        self._note_cost(rerun)
+        holds = rerun.status == "finished" and self.is_sound(rerun)
+        if not holds:
+            self.shortest_failure = min(self.shortest_failure, h)
+        return holds
 
     def safe_step(self, guess: float, certain: bool = False) -> float:
-        """A step under `guess` that holds. Unless theory is `certain`, a longer one must have held too."""
-        if not guess > 1e-290:
-            raise TooCostly
-        index, stride = index_below(0.99 * min(guess, self.run.h)), 3
-        while True:
-            if self.hold_at(rung(index), alike=certain):
-                if certain:
-                    return rung(index)
-                index -= 2  # so that the advice is no lucky island, and has a margin
-                if self.hold_at(rung(index)):
-                    return rung(index)
-            index, stride = index - stride, min(stride + 2, 8)
+        """Return a step under `guess` that holds. Unless theory is `certain`, a longer one must have held too."""
+        # A user's function may treat later steps differently.
+        most_frames = ALIKE if certain and not self.run.method.own else math.inf
+        return rung(self._descend(0.99 * min(guess, self.run.h), 0 if certain else MARGIN, most_frames))
 
-    def longest_step(self) -> float:
-        """From a run that holds, the longest step that still does; inf if that is a quarter of the whole time."""
-        low, stride = index_below(self.run.h), 4
+    def longest_safe_step(self, guess: float) -> float:
+        """Like `safe_step`, but go on upward for as long as every rerun holds and the budget lasts.
+
+        Stability need not be monotone in h, so a bisection could end on a lucky island above steps that fail.
+        """
+        longest = self.run.planned_time / FEWEST_FRAMES
+        index = self._descend(min(guess, longest, self.shortest_failure * 0.99), MARGIN)
+        with contextlib.suppress(TooCostly):
+            while (above := rung(index + 2 * MARGIN)) < min(longest, self.shortest_failure) and self.hold_at(
+                above
+            ):
+                index += MARGIN
+        return rung(index)
+
+    def _descend(self, start: float, margin: int, most_frames: float = math.inf) -> int:
+        """Return the index of a round step that holds, as does the one `margin` rungs above it."""
+        if not start > 1e-290:
+            raise TooCostly
+        index, stride = index_below(start), 3
         while True:
-            if rung(low) >= self.run.planned_time / 4:
-                return math.inf
-            if not self.hold_at(rung(high := low + stride)):
-                break
-            low = high
-        while high - low > 1:
-            middle = (low + high) // 2
-            low, high = (middle, high) if self.hold_at(rung(middle)) else (low, middle)
-        return max(rung(low), self.run.h)
+            if self._struggled:  # it would be slow to fail again at a step that is only a little shorter
+                index = min(index, index_below(min(self.run.h, self.shortest_failure) / 4))
+            if self.hold_at(rung(index), most_frames):
+                index -= margin
+                if not margin or self.hold_at(rung(index)):
+                    return index
+            index, stride = index - stride, min(stride + 2, 8)

@@ -13,6 +13,7 @@ Derivative: TypeAlias = Callable[[float, Vector], Vector]
 Jacobian: TypeAlias = Callable[[float, Vector], Matrix]
 
 NUDGE = 6e-6  # of a component's size: the cube root of rounding, which suits a central difference
+SEPARATE = 30  # components at zero, up to which each gets a nudge of its own size
 MOST_DENSE = (
     4000  # equations, for which a Jacobian is found by differences: 128 MB, and seconds to solve with
 )
@@ -46,7 +47,9 @@ class Equation:
             return self._jacobian(t, y)
         # Each component is nudged in proportion to its own size, or a little if it is near zero.
         size = np.abs(y)
-        nudges = np.maximum(NUDGE * np.maximum(size, 1e-3 * size.max()), 1e-150) if y.any() else 0 * y + NUDGE
+        nudges = np.maximum(NUDGE * np.maximum(size, 1e-3 * size.max()), 1e-150)
+        if not y.any():
+            nudges = self.suited_nudges(t, y, 0 * y + NUDGE)
         jacobian = self.differences(t, y, nudges)
         # A tiny component may be passing through zero, or be in tiny units. If a nudge of its own size
         # gives another slope, by more than rounding can explain, it is the units.
@@ -56,6 +59,37 @@ class Equation:
             rounding = 1e-13 * (np.abs(jacobian) @ size + np.abs(self(t, y))) / nudge
             jacobian[:, i] = np.where(np.abs(fine - jacobian[:, i]) > rounding, fine, jacobian[:, i])
         return jacobian
+
+    def suited_nudges(self, t: float, y: Vector, nudges: Vector) -> Vector:
+        """Return the nudges, with a better one for each component that is zero and so gives no hint of its unit."""
+        zeros, nudges = np.flatnonzero(y == 0), nudges.copy()
+        for group in zeros[:, None] if len(zeros) <= SEPARATE else [zeros]:
+            move = np.zeros(len(y))
+            move[group] = nudges[group] * (1 + np.sin(np.arange(len(group))) / 2)
+            nudges[group] *= self._steady_scale(t, y, move)
+        return nudges
+
+    def _steady_scale(self, t: float, y: Vector, move: Vector) -> float:
+        """Return a multiple of the move at which a central difference no longer depends on its length."""
+
+        def look(scale: float) -> tuple[Vector, Vector]:
+            high, low = self.tried(t, y + scale * move), self.tried(t, y - scale * move)
+            return (high - low) / scale, 1e-15 * (np.abs(high) + np.abs(low)) / scale
+
+        scale, (slope, rounding) = 1.0, look(1.0)
+        if rounding.max() > 1e-7 * np.abs(slope).max():  # the move may be lost in the rounding of f
+            for larger in 1e3 ** np.arange(1, 11):
+                wide, error = look(larger)
+                if not (np.abs(wide - slope) <= 10 * rounding).all():
+                    break
+                if error.max() < 1e-8 * np.abs(wide).max():
+                    return float(larger)
+        for _ in range(15):
+            finer, error = look(scale / 100)
+            if (np.abs(finer - slope) <= 1e-8 * np.abs(finer) + error).all():
+                return scale
+            scale, slope = scale / 100, finer
+        return 1.0  # f has a jump here, or no slope at all
 
     def differences(self, t: float, y: Vector, nudges: Vector) -> Vector:
         """df/dy by central differences, with a nudge for each component."""

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from .equation import NUDGE, Equation, UserCodeError, Vector
+from .large_spectrum import jacobian_operator, outer_modes
 
 DENSE = 300  # up to this many equations, a dense Jacobian is cheap; up to four times as many, affordable
 NOISE = 1e-7  # a part of an eigenvalue this small beside the whole is the Jacobian's rounding
@@ -15,22 +17,31 @@ NOISE = 1e-7  # a part of an eigenvalue this small beside the whole is the Jacob
 class Spectrum:
     """Near a state, a small disturbance δ obeys δ' = Jδ. Each eigenvector of J is a mode."""
 
-    jacobian: Vector | None  # None if the system is too large, and only its fastest modes are known
+    jacobian: Vector | None  # None if the system is too large, and only its outermost modes are known
     eigenvalues: Vector  # one of each conjugate pair
     shapes: Vector  # the eigenvector of each, as a column
     t: float = 0.0
     state: Vector | None = None
+    operator: Any = None  # what multiplies a vector by J, where there is no dense `jacobian`
 
     @classmethod
     def at(cls, f: Equation, t: float, y: Vector, sizes: Vector | None = None) -> "Spectrum":
         """`sizes` says how large each component gets, if that is known."""
         if len(y) > 4 * DENSE:
-            return cls(None, *_fastest_modes(f, t, y), t, y)
+            operator = jacobian_operator(f, t, y, sizes)
+            return cls(None, *outer_modes(operator), t, y, operator)
         jacobian = dense_jacobian(f, t, y, sizes)
         values, vectors = np.linalg.eig(jacobian)
         size = np.abs(values)
         real, imag = (np.where(np.abs(part) > NOISE * size, part, 0) for part in (values.real, values.imag))
         return cls(jacobian, (real + 1j * imag)[imag >= 0], vectors[:, imag >= 0], t, y)
+
+    @property
+    def disturbances(self) -> Equation:
+        """The equation δ' = Jδ."""
+        matrix = self.operator if self.jacobian is None else self.jacobian
+        is_matrix = self.jacobian is not None or hasattr(matrix, "toarray")
+        return Equation(lambda t, y: matrix @ y, (lambda t, y: matrix) if is_matrix else None)
 
     def oscillators(self, layout: Sequence[int]) -> Vector:
         """The stiffness and the damping that each mode of a mechanical system feels, as two rows."""
@@ -50,7 +61,9 @@ def dense_jacobian(f: Equation, t: float, y: Vector, sizes: Vector | None = None
     else:
         typical = np.full(len(y), np.abs(y).max() or 1.0) if sizes is None else sizes
         nudges = NUDGE * np.maximum(np.abs(y), 1e-3 * typical)
-        jacobian = f.jacobian(t, y) if sizes is None else f.differences(t, y, nudges)
+        if sizes is None and not y.all():
+            nudges = f.suited_nudges(t, y, nudges)
+        jacobian = f.jacobian(t, y) if sizes is None and y.all() else f.differences(t, y, nudges)
         # A true slope holds over a wider interval too. A jump looks less steep there.
         wide = 8 * nudges * (1.5 + np.cos(np.arange(len(y))))
         rise = f.tried(t, y + wide) - f.tried(t, y - wide)
@@ -60,25 +73,3 @@ def dense_jacobian(f: Equation, t: float, y: Vector, sizes: Vector | None = None
     if not np.isfinite(jacobian).all():
         raise UserCodeError(f"system has no finite Jacobian at t = {t:g}, so it cannot be linearized.")
     return jacobian
-
-
-def _fastest_modes(f: Equation, t: float, y: Vector) -> tuple[Vector, Vector]:
-    """The largest few eigenvalues of a big system, which set its limit, with no dense matrix."""
-    from scipy.sparse.linalg import ArpackError, LinearOperator, eigs
-
-    if f.has_jacobian:
-        operator = f.jacobian(t, y)
-    else:
-        nudge = 1e-6 * (np.abs(y).max() or 1.0)
-        operator = LinearOperator(
-            (len(y), len(y)), lambda v: (f(t, y + nudge * v) - f(t, y - nudge * v)) / (2 * nudge), dtype=float
-        )
-    try:
-        values, vectors = eigs(
-            operator, k=2, tol=1e-4, ncv=40, maxiter=300, v0=np.random.default_rng(0).normal(size=len(y))
-        )
-    except ArpackError:
-        raise UserCodeError("system is too large for its eigenvalues to be found.") from None
-    size = np.abs(values)
-    real, imag = (np.where(np.abs(part) > 1e-3 * size, part, 0) for part in (values.real, values.imag))
-    return real + 1j * np.abs(imag), vectors

@@ -6,11 +6,12 @@ import math
 from ...numerics.advice import TooCostly
 from ...numerics.equation import UserCodeError
 from ...numerics.judge.verdict import Case
+from ...numerics.rounding import num_below
 from ...numerics.run import Run
 from ...numerics.smooth import SmoothSystem
-from ...wording import num, num_unlike
+from ...wording import num
 
-BUDGET = 2500  # evaluations, for the reruns that look for one limit
+BUDGET = 4000  # evaluations, for the reruns that look for one limit
 
 
 def limit_remark(system: SmoothSystem, run: Run) -> str:
@@ -34,19 +35,20 @@ def _from_theory(case: Case, limit: float) -> str:
         return ""
     if limit < case.run.h:
         return "In theory it slowly enlarges an error, which only a longer run would show."
-    return f"The limit is h = {num_unlike(limit, case.run.h)}."
+    return f"The limit is h = {num_below(limit, case.run.h)}."
 
 
 def _from_reruns(case: Case) -> str:
     assert case.expected
     if math.isinf(case.expected.limit):
-        return "The eigenvalues along this solution set no limit on h." if case.expected.near_normal else ""
-    with contextlib.suppress(TooCostly):
-        longest = case.reruns(BUDGET, for_advice=False).longest_step()
-        if math.isfinite(longest):
-            return f"Reruns over the same time stay stable up to h = {num(longest)}."
-    # Reruns were too costly, or had too few steps to tell.
-    guide = case.substeps * case.expected.stiff_limit
-    if 0 < guide < math.inf and case.expected.near_normal:
-        return f"As a guide, the eigenvalues along this solution ask for h below {num(guide, 2)}."
-    return ""
+        remark = "The eigenvalues along this solution set no limit on h, but they are only a guide."
+        return remark if case.expected.near_normal else ""
+    guess, reruns = case.eigenvalue_limit, case.reruns(BUDGET)
+    try:
+        longest = reruns.longest_safe_step(guess if math.isfinite(guess) else 2 * case.run.h)
+    except TooCostly:
+        if guide := case.guide(reruns.shortest_failure):
+            return f"As a guide, the eigenvalues along this solution ask for h below {num(guide)}."
+        return "No limit on h was found in a quick search."
+    beyond = " A longer step, like this one, is not sure to." if case.run.h > longest else ""
+    return f"Reruns over the same time stay stable up to h = {num(longest)}.{beyond}"

@@ -1,22 +1,39 @@
 """One run's case: its evidence, its finding, and advice that was tried."""
 
 import contextlib
+import math
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
 
-from ...wording import num, num_unlike
-from ..advice import AT_ONCE, ON_REQUEST, Reruns, TooCostly
+import numpy as np
+
+from ...wording import num
+from ..advice import AT_ONCE, Reruns, TooCostly, budget_on_request
 from ..equation import UserCodeError
+from ..rounding import num_below, rounded_down
 from ..run import Trajectory, Verdict
-from ..simulate import reruns_of
+from ..simulate import integrate, reruns_of
 from ..system import System
+from ..transients import bounded_limit
 from ..user_code import REMEMBERS
 from .decision import find
-from .finding import UNSTABLE
-from .instability import can_be_advised, instability
+from .evidence_for_limits import (
+    Test,
+    has_room_to_spare,
+    is_followed,
+    is_linear_everywhere,
+    with_stiffest_states,
+)
+from .finding import NOTICEABLE, UNSTABLE
+from .instability import can_be_advised
 from .observations import Observations
 from .predictions import Predictions
 from .reference import Reference
 from .wording import PUBLIC, Speaker
+
+GUIDE = 0.9  # of the eigenvalues' limit, since the stiffest state may lie between those that were looked at
+TRANSIENT = 100  # frames at the start, in which a guide is tried
 
 
 class Case:
@@ -25,6 +42,7 @@ class Case:
     def __init__(self, system: System, run: Trajectory, reference: Reference, split: bool) -> None:
         self.system, self.run, self.reference, self.split = system, run, reference, split
         self.seen = Observations(run, reference)
+        self._shortest_failure = math.inf  # among the steps that were tried as advice
         self.expected = None
         if reference.spectra and not run.method.remembers:
             # A user's step may work on this equation only, and refuse the test equations.
@@ -38,6 +56,7 @@ class Case:
         except UserCodeError:
             # The search for a limit tries other steps, which a user's function may refuse. The run still speaks.
             self.expected = None
+            vars(self).pop("surveyed", None)
             return self._verdict(clock, names)
 
     def _verdict(self, clock: str, names: Sequence[str]) -> Verdict:
@@ -57,8 +76,8 @@ class Case:
             sentences.append(no_cure)
         elif found.name in UNSTABLE or curable:
             safe_h = self._safe_step(AT_ONCE)
-            search = None if safe_h else self._safe_step
-            sentences.append(self._advice(safe_h, explained=found.mode is not None))
+            search = None if safe_h else self._late_advice
+            sentences.append(self._advice(safe_h))
         elif kind != "undecided" and self.expected and self.expected.fails_later:
             sentences.append("A small error grows with the steps, though, so a longer run fails.")
         trusted = self.seen.compared_throughout and found.name != "singular" and len(self.seen.t) > 1
@@ -66,26 +85,92 @@ class Case:
         error = self.seen.error if trusted else None
         return Verdict(kind, text, finding, error, _advice=safe_h or search, _complete=True)
 
-    def reruns(self, budget: float, for_advice: bool = True) -> Reruns:
-        def is_sound(rerun: Trajectory) -> bool:
-            case = Case(self.system, rerun, self.reference, self.split)
-            if for_advice:
-                return can_be_advised(case.seen, case.expected)
-            return instability(case.seen, case.expected) is None
+    def reruns(self, budget: float, is_sound: Test = has_room_to_spare) -> Reruns:
+        """Return the means to try other steps."""
 
-        return reruns_of(self.system, self.run, is_sound, budget)
+        def test(rerun: Trajectory) -> bool:
+            case = Case(self.system, rerun, self.reference, self.split)
+            return is_sound(case.seen, case.expected)
+
+        def repeat(h: float, frames: int) -> Trajectory:
+            return integrate(self.system, self.run.method, h, frames, self.run.rule, int(budget))
+
+        return Reruns(self.run, repeat, test, budget)
 
     @property
     def substeps(self) -> int:
         """In a frame. Theory limits the substep, and advice is about the frame."""
         return self.run.rule if isinstance(self.run.rule, int) else 1
 
+    @cached_property
+    def linear(self) -> bool:
+        """Whether the Jacobian is the same wherever a run at another step could go."""
+        return bool(self.expected and self.expected.exact and is_linear_everywhere(self.reference))
+
     @property
     def exact_limit(self) -> float | None:
         """The limit on h, where the eigenvalues decide it."""
         expected = self.expected
-        if expected and expected.exact and expected.near_normal:
+        if expected and self.linear and expected.near_normal:
             return self.substeps * expected.limit
+        return None
+
+    @cached_property
+    def eigenvalue_limit(self) -> float:
+        """The least limit on h at the states along the solution. Unless it is exact, it is only a first guess."""
+        expected = self.expected
+        if expected is None:
+            return math.inf
+        if self.exact_limit:
+            return self.exact_limit
+        limit = (expected.exact and expected.limit) or expected.stiff_limit or math.inf
+        late = expected.limiting & (expected.times >= expected.times.max() / 2)
+        growing_late = (expected.eigenvalues.real > 0) & (expected.times >= expected.times.max() / 2)
+        if (
+            late.any() and not growing_late.any()
+        ):  # the solution settles, so its oscillations must die away too
+            limit = min(limit, expected.modes.limit_of(late) or math.inf)
+        if not expected.near_normal and not expected.modes.tied:
+            stiffest = expected.modes.spectra[expected.modes.state[np.abs(expected.eigenvalues).argmax()]]
+            limit = bounded_limit(stiffest, self.run.method, limit) or limit
+        return self.substeps * limit
+
+    @cached_property
+    def surveyed(self) -> "Case":
+        """The same case, with the eigenvalues at the solution's stiffest states as well."""
+        if self.linear or self.expected is None:
+            return self
+        return Case(self.system, self.run, with_stiffest_states(self.reference), self.split)
+
+    def until(self, time: float) -> "Case":
+        """Return the same case, with only the eigenvalues up to that time."""
+        times = self.reference.spectrum_times
+        count = int(np.count_nonzero(times <= time))
+        reference = replace(
+            self.reference, spectra=self.reference.spectra[:count], spectrum_times=times[:count]
+        )
+        return Case(self.system, self.run, reference, self.split)
+
+    def guide(self, shortest_failure: float = math.inf) -> float | None:
+        """Return a step that holds by the eigenvalues, for where a whole rerun would take too many steps.
+
+        They can be trusted only while a run stays close to the solution. It does so if its first steps hold, and
+        the solution then changes little in each step.
+        """
+        case = self.surveyed
+        expected, limit = case.expected, case.eigenvalue_limit
+        if expected is None or math.isinf(limit) or not isinstance(self.run.rule, int):
+            return None
+        h = rounded_down(GUIDE * limit, 2)
+        if h >= shortest_failure or not (
+            self.linear or is_followed(self.reference, h / self.substeps, TRANSIENT * h)
+        ):
+            return None
+        gain = np.abs(expected.modes.step(h / self.substeps).factor[expected.limiting]).max(initial=1)
+        if math.log(gain) * self.substeps * self.run.planned_time / h > NOTICEABLE:
+            return None
+        with contextlib.suppress(TooCostly, UserCodeError):
+            return h if self.reruns(AT_ONCE).hold_at(h, TRANSIENT) else None
         return None
 
     def _why_no_step_helps(self) -> str:
@@ -98,26 +183,36 @@ class Case:
             return "A shorter step slows the growth, but none stops it."
         return ""
 
-    def _safe_step(self, budget: float = ON_REQUEST) -> float | None:
-        expected, guess = self.expected, self.run.h
-        if expected and expected.exact and expected.limit > 0:
-            guess = self.substeps * expected.limit
-        elif expected and expected.stiff_limit > 0:
-            guess = self.substeps * expected.stiff_limit
+    def _safe_step(self, budget: float) -> float | None:
+        certain = bool(self.exact_limit)
+
+        def is_sound(seen: Observations, expected: Predictions | None) -> bool:
+            return can_be_advised(seen, expected) and (certain or has_room_to_spare(seen, expected))
+
+        reruns = self.reruns(budget, is_sound)
         with contextlib.suppress(TooCostly, UserCodeError):
-            return self.reruns(budget).safe_step(guess, certain=bool(self.exact_limit))
+            return reruns.safe_step(self.eigenvalue_limit, certain)
+        self._shortest_failure = reruns.shortest_failure
         return None
 
-    def _advice(self, safe_h: float | None, explained: bool) -> str:
-        limit, expected = self.exact_limit, self.expected
+    def _late_advice(self) -> float | None:
+        budget = budget_on_request(self.run.method)
+        try:  # this comes long after the run, so it first checks that a user's f still gives the same steps
+            reruns_of(self.system, self.run, bool, budget).repeat(self.run.h, 0)
+        except UserCodeError:
+            return None
+        return self._safe_step(budget) or self._guide_below_the_run()
+
+    def _guide_below_the_run(self) -> float | None:
+        return self.guide(min(self._shortest_failure, self.run.h))
+
+    def _advice(self, safe_h: float | None) -> str:
+        limit = self.exact_limit
         if limit and limit <= self.run.h * (1 + 1e-6):
-            stated = f"The limit is h = {num_unlike(limit, self.run.h)}"
+            stated = f"The limit is h = {num_below(limit)}"
             return f"{stated}, and a rerun at {num(safe_h)} does not blow up." if safe_h else f"{stated}."
         if safe_h:
             return f"A rerun at h = {num(safe_h)} does not blow up in the same time."
-        if explained and expected and 0 < expected.stiff_limit < self.run.longest_step:
-            limit = self.substeps * expected.stiff_limit
-            return (
-                f"The eigenvalues along the solution ask for h below {num(limit, 2)}, too short to try here."
-            )
-        return ""
+        if guide := self._guide_below_the_run():
+            return f"The eigenvalues along the solution ask for h below {num(guide)}, too short to try here."
+        return "No safe step was found in a quick search."

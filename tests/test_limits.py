@@ -1,0 +1,187 @@
+"""A stated limit holds below it: in every lesson, on the oracle's problems, and where eigenvalues mislead."""
+
+import math
+import random
+import re
+
+import numpy as np
+import pytest
+import stepwidgets as sw
+from hypothesis import given
+from hypothesis import strategies as st
+from stepwidgets import Mechanical, Ode, lessons, simulate, stability_limit
+from stepwidgets.numerics.rounding import num_below
+
+from .oracle import PROBLEMS
+from .oracle.limits import promised, trials
+from .oracle.trial import cases
+from .sweeps import said
+from .test_methods import robertson
+
+typed = Ode.from_text
+VAN_DER_POL = "x' = v; v' = 5(1 - x^2)v - x"
+SHARES = (0.995, 0.96, 0.88, 0.7)
+
+#: How lessons state a limit on h. The last group is the number.
+LIMIT = re.compile(
+    r"(?:limit is h =|up to h =|h below|[Rr]erun at|limit on (?:a step|h) is)(?: h =| 2/[kω] =)? (\d[\d.]*\d|\d)"
+)
+#: The run that a limit is about, where its note names none.
+ABOUT = {"heat": "explicit", "implicit_cloth": "symplectic Euler"}
+#: Its limit is said to be for small swings without friction, which test_rippled_ball.py checks.
+CONDITIONAL = "small swings"
+
+
+def stated_limits(name, lesson):
+    """Each limit on the page, with the label of the run that it is about."""
+    for note in lesson.picture.notes:
+        for number in LIMIT.findall(note.text) if CONDITIONAL not in note.text else []:
+            subject = (note.subject or ABOUT.get(name, "")).lower()
+            label = min((label for label in lesson.runs if label.lower().startswith(subject)), key=len)
+            yield float(number) * (0.95 if "stay 5% below" in note.text else 1), label
+
+
+def presets_and_tour_steps(lesson):
+    for preset in lesson.presets:
+        lesson.preset(preset)
+        yield
+    for step in range(len(lesson.tour or ())):
+        lesson.tour_step = step
+        yield
+
+
+@pytest.mark.parametrize("name", lessons.names())
+def test_no_step_fails_under_a_limit_of_a_preset_or_a_tour_step(name):
+    shown, trials_due = lessons.load(name)(), {}
+    for _ in presets_and_tour_steps(shown):
+        for limit, label in stated_limits(name, shown):
+            settings = shown.settings | {"h": limit * shown.h / shown.runs[label].h}
+            trials_due[repr(settings), label] = settings
+    assert trials_due or name not in ("decay", "own_equation", "stiff_spring", "multistep", "heat", "verlet")
+    lesson = lessons.load(name)() if trials_due else None
+    for (_, label), settings in trials_due.items():
+        for share in SHARES:
+            lesson.update(**settings | {"h": share * settings["h"]})
+            run = lesson.runs[label]
+            assert run.status == "finished" and run.verdict.kind != "unstable", (
+                settings,
+                share,
+                run.verdict.text,
+            )
+
+
+def holds(system, method, h, t_end, size):
+    run = simulate(system, method, h=h, steps=math.ceil(t_end / h))
+    return run.status == "finished" and run.verdict.kind != "unstable" and np.abs(run.y).max() < 3 * size
+
+
+@pytest.mark.parametrize(
+    ("text", "y0", "t_end", "method", "h", "size", "explodes_at"),
+    [
+        (VAN_DER_POL, "2, 0", 15, "explicit_euler", 0.05, 7.7, 0.079),
+        ("x' = x(1.5 - y), y' = y(x - 3)", "10, 5", 4, "rk4", 0.45, 12, 0.5),
+        ("y' = -2ty", "1", 10, "rk4", 0.1, 1, 0.24),
+        ("x'' - 2(1 - x^2)x' + x = 0", "2, 0", 20, "rk4", 0.05, 3.9, 0.45),
+    ],
+)
+def test_a_nonlinear_limit_holds_and_is_not_needlessly_short(text, y0, t_end, method, h, size, explodes_at):
+    lesson = sw.OwnEquationLesson(equation=text, y0=y0, t_end=t_end, h=h, methods=[method])
+    (limit,), system = promised(lesson.picture.notes[0].text), typed(text, y0)
+    assert not holds(system, method, explodes_at, t_end, size) and limit > explodes_at / 2
+    assert all(holds(system, method, share * limit, t_end, size) for share in (1, 0.97, 0.93, 0.85, 0.6))
+
+
+@pytest.mark.slow
+def test_the_oracle_finds_no_failing_step():
+    """`python run.py bench verdicts` tries far more."""
+    quick = [case for case in cases(PROBLEMS) if case.method in ("heun", "rk4") and case.plan()[1] < 40]
+    results = [result for case in random.Random(0).sample(quick, 8) for result in trials(case)]
+    assert sum(len(steps) for _, steps in results) > 20
+    assert not [(str(claim), h, why) for claim, steps in results for h, why in steps.items() if why]
+
+
+@pytest.mark.parametrize(
+    ("text", "y0", "t_end", "limit"),
+    [
+        ("y' = 2y(1 - y)", 0.01, None, 1),  # nothing decays at the start, and λ = -2 at the end
+        ("y' = 2y(1 - y/1e12)", 1, None, 1),
+        ("y' = -2y^3", 3, None, 2 / 54),
+        ("y' = -2ty", 1, 10, 0.1),
+        ("y' = 1 - (1 + 99exp(-400(t - 3.3)^2))y", 0, 6, 0.02),
+        ("x'' + 0.5x' + 9.81 sin(x) = 0", [1, 0], None, 0.5 / 9.81),
+        ("c' = 1e-5 - 1e-4 c/(1e-6 + c)", 0, None, 0.02),
+        ("c' = 1e-15 - 1e-14 c/(1e-16 + c)", 0, None, 0.02),
+        ("c' = 1e21 - 1e22 c/(1e20 + c)", 0, None, 0.02),
+        ("a' = -a; c' = 1e-15 - 1e-14 c/(1e-16 + c)", [1, 0], None, 0.02),
+        ("x' = 998x + 1998y; y' = -999x - 1999y; z' = x - z", [1, 0, 0], None, 0.002),
+    ],
+)
+def test_explicit_eulers_limit_is_the_least_along_the_solution(text, y0, t_end, limit):
+    assert stability_limit(typed(text, y0), "explicit_euler", t_end) == pytest.approx(limit, rel=0.02)
+
+
+def test_the_function_allows_for_what_the_eigenvalues_miss():
+    assert 0.04 < stability_limit(typed(VAN_DER_POL, [2, 0]), "explicit_euler") < 0.079  # they allow 0.13
+    assert stability_limit(typed("y' = 2y(1 - y)", 0.01), "implicit_euler") == math.inf
+    assert stability_limit(typed("y' = -30 atan(y)", 3), "linearized_implicit_euler", t_end=6) < 0.5
+    with pytest.raises(ValueError, match=r"keeps getting stiffer.*Give t_end"):
+        stability_limit(typed("y' = -2ty", 1), "rk4")
+    with pytest.raises(ValueError, match="t_end must be"):
+        stability_limit(sw.Decay(), "rk4", t_end=0)
+
+
+def test_a_state_of_zero_has_the_right_jacobian_in_any_unit():
+    for unit in (1e-16, 1e-6, 1, 1e20):
+        uptake = Ode(lambda t, c, unit=unit: 10 * unit - 100 * unit * c / (unit + c), 0)
+        assert uptake.equation().jacobian(0, np.zeros(1)) == pytest.approx(-100, rel=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("cells", "method", "courant"),
+    [(100, "explicit_euler", 1), (100, "rk4", 2.7853 / 2), (64, "heun", 1), (300, "adams_bashforth2", 0.5)],
+)
+def test_upwind_with_an_inflow_has_von_neumanns_limit(cells, method, courant):
+    upwind = Ode(lambda t, u: -cells * np.diff(u, prepend=1), np.zeros(cells))
+    assert stability_limit(upwind, method) * cells == pytest.approx(courant, rel=0.025)
+
+
+@pytest.mark.parametrize(("damping", "frequency"), [(1, 50), (0.001, 1)])
+def test_a_slow_oscillation_can_set_the_limit_of_a_large_system(damping, frequency):
+    rates, pair = np.linspace(1, 100, 1208), np.array([[-damping, frequency], [-frequency, -damping]])
+    system = Ode(lambda t, y: np.r_[-rates * y[:-2], pair @ y[-2:]], np.ones(1210))
+    limit = 2 * damping / (damping**2 + frequency**2)
+    assert stability_limit(system, "explicit_euler") == pytest.approx(limit, rel=1e-3)
+
+
+@pytest.mark.slow
+def test_long_grids_have_von_neumanns_limits():
+    def flow(t, u):  # central differences: explicit Euler needs h <= 2D/a²
+        return 0.1 * (np.roll(u, 1) - 2 * u + np.roll(u, -1)) + (np.roll(u, 1) - np.roll(u, -1)) / 2
+
+    assert stability_limit(Ode(flow, np.sin(np.arange(1300))), None) == pytest.approx(0.2, rel=1e-3)
+    assert 0.99 < stability_limit(Ode(lambda t, u: -np.diff(u, prepend=1), np.zeros(1300)), None) <= 1
+    string = Mechanical(lambda t, q, v: np.diff(q, 2, prepend=0, append=0), np.ones(650), np.zeros(650))
+    assert 0.999 < stability_limit(string, "symplectic_euler") < 1.00001
+
+
+def test_a_guide_is_given_only_where_a_run_stays_close_to_the_solution():
+    stiff = simulate(Ode(robertson, [1, 0, 0]), h=0.5, steps=80).verdict
+    # At t = 40 the fast eigenvalue is -3,390.
+    assert 0.8 < said("h below #", stiff.text) / (2 / 3390) < 1
+    jumps = simulate(typed("x'' = 300(1 - x^2)x' - x", [2, 0]), h=1, steps=300).verdict
+    assert "No safe step was found" in jumps.text and not promised(jumps.text)
+
+
+def test_an_equation_that_is_linear_only_near_its_solution_gets_no_exact_limit():
+    lesson = sw.OwnEquationLesson(
+        lambda t, y: -10 * y - 1e3 * np.minimum(y + 0.3, 0), y0="1", h=0.02, t_end=3
+    )
+    (limit,) = promised(lesson.picture.notes[0].text)
+    assert limit <= 0.13  # the first step of any longer one lands beyond the wall at y = -0.3
+
+
+@given(st.floats(1e-12, 1e12), st.floats(0.5, 2))
+def test_a_limit_is_rounded_down_and_keeps_its_side_of_the_step(limit, share):
+    shown = said("#", num_below(limit, share * limit))
+    assert 0.995 * limit <= shown <= limit * (1 + 1e-11)
+    assert shown > share * limit or share > 1 - 1e-9

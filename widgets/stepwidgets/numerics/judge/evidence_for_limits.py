@@ -1,0 +1,91 @@
+"""What must be known of a rerun, or of the true solution, before a number may be stated as a limit on h."""
+
+import contextlib
+import functools
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeAlias, TypeVar
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from ..equation import UserCodeError
+from ..spectrum import Spectrum
+from ..survey import is_linear, stiffest_places
+from .finding import INACCURATE, LOST
+from .instability import instability
+from .observations import Observations
+from .predictions import Predictions
+from .reference import Reference
+
+HELD_BACK = 1.5  # times the true size, which a rerun may reach if damping or its accuracy holds it back
+ADRIFT = 1.15  # and if it has lost the solution, and nothing pulls it back
+SMALL_MOVE = 0.05  # of a component's size: a step that moves it less than this follows the solution
+RESOLVED = 0.25  # of its size: a larger move between two of the reference's times hides how fast it was
+
+Result = TypeVar("Result")
+Test: TypeAlias = Callable[[Observations, Predictions | None], bool]
+
+
+def is_stable(seen: Observations, expected: Predictions | None) -> bool:
+    return instability(seen, expected) is None
+
+
+def has_room_to_spare(seen: Observations, expected: Predictions | None) -> bool:
+    """Return whether a rerun is so clearly stable that shorter steps are stable too.
+
+    Near the edge of stability, a nonlinear equation explodes at one step and not at a longer one. The runs that
+    survive there by luck overshoot the solution, or pass through states at which a step amplifies errors.
+    """
+    if not is_stable(seen, expected):
+        return False
+    if seen.reference.whole and seen.error < INACCURATE:
+        return True
+    if expected and (expected.amplified & expected.fast).any():
+        return False
+    adrift = seen.error > LOST and not (expected and expected.dissipative)
+    return seen.farthest.ratio < (ADRIFT if adrift else HELD_BACK)
+
+
+def _once_for_each(function: Callable[[Reference], Result]) -> Callable[[Reference], Result]:
+    """Keep the result for as long as its reference lives, since the runs of several methods share one."""
+    kept: WeakKeyDictionary[Reference, Result] = WeakKeyDictionary()
+
+    @functools.wraps(function)
+    def cached(reference: Reference) -> Result:
+        if reference not in kept:
+            kept[reference] = function(reference)
+        return kept[reference]
+
+    return cached
+
+
+@_once_for_each
+def is_linear_everywhere(reference: Reference) -> bool:
+    """Return whether the equation is also linear far from its solution, and between the times of its spectra."""
+    times = np.linspace(0, reference.t[-1], 2 if reference.closed_form else 38)
+    return is_linear(reference.f, times, reference.y[0], reference.sizes)
+
+
+@_once_for_each
+def with_stiffest_states(reference: Reference) -> Reference:
+    """Return the reference with further spectra, at the states where its Jacobian is largest."""
+    f, t, y, sizes = reference.f, reference.t, reference.y, reference.sizes
+    spectra = dict(zip(reference.spectrum_times.tolist(), reference.spectra, strict=True))
+    for i in stiffest_places(f, t, y, sizes):
+        if t[i] not in spectra:
+            with contextlib.suppress(UserCodeError, ArithmeticError, np.linalg.LinAlgError):
+                spectra[t[i]] = Spectrum.at(f, t[i], y[i], sizes)
+    times = sorted(spectra)
+    return replace(
+        reference, spectra=[spectra[time] for time in times], spectrum_times=np.array(times), linear=False
+    )
+
+
+def is_followed(reference: Reference, h: float, start: float) -> bool:
+    """Return whether, from the time `start` to the end, the solution changes only a little in a step of length h."""
+    if not reference.whole:
+        return False
+    later = reference.t[:-1] >= min(start, reference.t[-2])
+    moves = (np.abs(np.diff(reference.y, axis=0)) / reference.sizes).max(axis=1)[later]
+    return bool((moves < RESOLVED).all() and (h * moves / np.diff(reference.t)[later] < SMALL_MOVE).all())

@@ -1,0 +1,103 @@
+"""The limit on h for an equation whose Jacobian changes, found by following its solution."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from ..wording import num
+from .advice import TooCostly, budget_on_request
+from .judge.evidence_for_limits import has_room_to_spare, is_stable
+from .judge.reference import Reference
+from .judge.turns import turns
+from .judge.verdict import Case
+from .method import Method
+from .simulate import integrate
+from .smooth import SmoothSystem
+
+FRAMES = 50  # that mark out the time to be covered
+MOST_EXTENSIONS = 7  # each makes the time four times as long
+TURNS = 6  # of a component, after which an oscillation has shown all its states
+STEADY = 0.95  # the limit has stopped falling if the second half of the time leaves this share of it
+UNDER = (
+    0.99,
+    0.96,
+    0.93,
+    0.89,
+    0.84,
+    0.77,
+    0.68,
+)  # shares of the eigenvalues' limit, at which reruns must confirm it
+
+
+def limit_along(system: SmoothSystem, method: Method, at_start: float, time: float, extend: bool) -> float:
+    """Return a limit, at most `at_start`, that holds for `time`. With `extend`, it holds until it stops falling."""
+    case = _case(system, method, time)
+    for extensions in range(MOST_EXTENSIONS + 1):
+        if not extend or not ((extensions < 3 and _has_more_to_show(case.reference)) or _still_falling(case)):
+            break
+        if extensions == MOST_EXTENSIONS or not case.reference.whole:
+            raise ValueError(
+                "No step is stable for all time: this equation keeps getting stiffer, at least up to "
+                f"{system.clock} = {num(case.reference.trusted_until)}. Give t_end, the time that your run must reach."
+            )
+        case = _case(system, method, 4 * case.run.planned_time)
+    if not case.reference.whole and case.reference.trusted_until > 0:
+        case = _case(system, method, 0.8 * case.reference.trusted_until)
+
+    try:
+        return _confirmed(case.surveyed, at_start)
+    except TooCostly:
+        raise ValueError(
+            f"No limit was found: the runs that would confirm one up to {system.clock} = "
+            f"{num(case.run.planned_time)} take too many steps. Give a smaller t_end."
+        ) from None
+
+
+def _case(system: SmoothSystem, method: Method, time: float) -> Case:
+    return system.case(replace(integrate(system, method, time / FRAMES, 1), planned=FRAMES))
+
+
+def _has_more_to_show(reference: Reference) -> bool:
+    """Return whether the solution has neither come to rest nor gone round a few times."""
+    if not reference.whole:
+        return False
+    y = reference.y / reference.sizes
+    moving = np.ptp(y[reference.t >= 0.75 * reference.t[-1]], axis=0).max() > 0.02
+    return bool(moving and all(len(turns(column, 0.02)) < TURNS for column in y.T[:12]))
+
+
+def _still_falling(case: Case) -> bool:
+    whole = case.surveyed
+    early = whole.until(case.reference.trusted_until / 2)
+    return whole.eigenvalue_limit < STEADY * early.eigenvalue_limit
+
+
+def _confirmed(case: Case, at_start: float) -> float:
+    along = case.eigenvalue_limit
+    limit = at_start if along > at_start * (1 - 1e-5) else along
+    if math.isinf(limit) and not _fails_at_long_steps(case):
+        return limit
+    # A solution that settles is stable right up to the limit, although it overshoots there.
+    reruns = case.reruns(
+        budget_on_request(case.run.method), has_room_to_spare if case.reference.swings else is_stable
+    )
+    try:
+        if limit < case.run.planned_time and all(reruns.hold_at(share * limit) for share in UNDER):
+            return limit
+        reruns = replace(case.reruns(reruns.budget), shortest_failure=reruns.shortest_failure)
+        return min(limit, reruns.longest_safe_step(limit))
+    except TooCostly:
+        if guide := case.guide(reruns.shortest_failure):
+            return limit if limit == at_start and guide > 0.8 * limit else min(guide, limit)
+        raise
+
+
+def _fails_at_long_steps(case: Case) -> bool:
+    """Return whether some long step is unstable. An implicit step that finds no solution does not count."""
+    reruns = case.reruns(0, is_stable)
+    for frames in (6, 13, 30, 70):
+        rerun = reruns.repeat(case.run.planned_time / frames, frames)
+        if rerun.status == "diverged" or (rerun.status == "finished" and not reruns.is_sound(rerun)):
+            return True
+    return False

@@ -1,0 +1,55 @@
+"""The order of a method from its coefficients, for where rounding hides it from a measurement."""
+
+import functools
+import itertools
+import math
+from collections.abc import Iterator
+from typing import TypeAlias
+
+import numpy as np
+
+from .equation import Vector
+from .runge_kutta import RungeKutta
+
+Tree: TypeAlias = tuple["Tree", ...]  # a rooted tree is the sorted tuple of its root's subtrees
+
+HIGHEST = 12  # a tableau of higher order is given this one
+TOLERANCE = 1e-6  # relative, which lets through coefficients that a book has rounded
+
+
+def tableau_order(method: RungeKutta, linear: bool) -> int:
+    """Return the order by Butcher's conditions. With `linear`, return the order on y' = Jy, which may be higher."""
+
+    @functools.cache
+    def stage_weights(tree: Tree) -> Vector:
+        return math.prod((method.A @ stage_weights(branch) for branch in tree), start=np.ones(len(method.b)))
+
+    chain: Tree = ()
+    for order in range(1, HIGHEST + 1):
+        trees = [chain] if linear else _trees(order)
+        if any(abs(method.b @ stage_weights(tree) * _density(tree) - 1) > TOLERANCE for tree in trees):
+            return order - 1
+        chain = (chain,)
+    return HIGHEST
+
+
+@functools.cache
+def _trees(nodes: int) -> frozenset[Tree]:
+    if nodes == 1:
+        return frozenset({()})
+    return frozenset(itertools.chain.from_iterable(map(_with_one_more_leaf, _trees(nodes - 1))))
+
+
+def _with_one_more_leaf(tree: Tree) -> Iterator[Tree]:
+    yield tuple(sorted((*tree, ())))
+    for i, branch in enumerate(tree):
+        for grown in _with_one_more_leaf(branch):
+            yield tuple(sorted((*tree[:i], grown, *tree[i + 1 :])))
+
+
+def _nodes(tree: Tree) -> int:
+    return 1 + sum(map(_nodes, tree))
+
+
+def _density(tree: Tree) -> int:
+    return _nodes(tree) * math.prod(map(_density, tree))

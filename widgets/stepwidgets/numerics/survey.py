@@ -1,0 +1,48 @@
+"""Cheap looks at an equation in many places, to find what a few Jacobians would miss."""
+
+import numpy as np
+
+from .equation import NUDGE, Equation, Vector
+
+MOVES = (-1.0, 30.0, -1e6, 1e15, -1e30)  # times the state's size, since a bend may lie at any distance
+MOST_LOOKS = 450
+
+
+def is_linear(f: Equation, times: Vector, y: Vector, sizes: Vector) -> bool:
+    """Return whether f is linear in y, with the same Jacobian at all these times, both near y and far from it."""
+    move = sizes * (1.5 + np.cos(1 + 2.4 * np.arange(len(y)))) * (-1.0) ** (np.arange(len(y)) // 2)
+
+    def slope(t: float, distance: float) -> tuple[Vector, Vector]:
+        """Return the change of f for each unit of distance, and its rounding error."""
+        here = f.tried(t, y)
+        return (f.tried(t, y + distance * move) - here) / distance, 1e-12 * np.abs(here / distance)
+
+    first, first_rounding = slope(float(times[0]), 1e3)
+    looks = [(float(times[0]), distance) for distance in MOVES] + [(t, 1e3) for t in times[1:].tolist()]
+    for t, distance in looks:
+        other, rounding = slope(t, distance)
+        # A time at which f has no value, such as one past the end of a table, tells nothing.
+        if (
+            np.isfinite(rounding).all()
+            and not (np.abs(other - first) <= 1e-8 * np.abs(first) + rounding + first_rounding).all()
+        ):
+            return False
+    return True
+
+
+def stiffest_places(f: Equation, t: Vector, y: Vector, sizes: Vector) -> list[int]:
+    """Return the row of a solution at which the Jacobian is largest, for each quarter of the time.
+
+    It is a power iteration that moves along the solution, and costs two evaluations at each row.
+    """
+    rows = np.arange(0, len(y), len(y) // MOST_LOOKS + 1)
+    fresh = np.cos(1 + 2.4 * np.arange(len(sizes)))
+    direction, gains = fresh, np.zeros(len(rows))
+    for i, row in enumerate(rows.tolist()):
+        direction = direction / np.linalg.norm(direction)
+        time, state = float(t[row]), y[row]
+        image = (f.tried(time, state + NUDGE * sizes * direction) - f.tried(time, state)) / sizes
+        gain = float(np.linalg.norm(image))
+        gains[i], direction = (gain, image / gain + 0.01 * fresh) if 0 < gain < np.inf else (0, fresh)
+    quarters = np.minimum(4 * t[rows] // (t[rows[-1]] or 1), 3)
+    return [int(rows[np.where(quarters == quarter, gains, -1).argmax()]) for quarter in np.unique(quarters)]
