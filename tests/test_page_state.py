@@ -54,7 +54,7 @@ def test_a_setting_from_outside_the_tour_is_kept_while_the_step_has_the_same_out
     if way == "assignment":
         lesson.k = 3
     if way == "link":
-        lesson.tour_step = None
+        lesson.update(tour_step=None, k=3)
         asked_by_page(lesson, link="#lesson=decay&k=3&tour_step=0&v=1")
     lesson.tour_step = 1
     assert lesson.k == 3 and "after 0.333 s" in step_of(lesson)["text"] and not step_of(lesson)["remark"]

@@ -66,6 +66,17 @@ def test_the_site_in_a_page_and_a_deck(shipped_site, host, visit, tmp_path):
 
 
 @pytest.mark.site
+def test_before_python_the_button_says_whether_it_has_copied(shipped_site, host, visit):
+    tab = visit(f"{host(shipped_site, holding_python=True).url}/02_decay.html", **CLIPBOARD)
+    tab.button("Copy embed code").click()
+    expect(tab.page.get_by_text("Copied.")).to_be_in_viewport()
+    assert "h=0.17" in tab.page.evaluate("navigator.clipboard.readText()")
+    tab.type("h", "0.123")
+    tab.button("Copy embed code").click()
+    expect(tab.page.get_by_text("Nothing was copied.")).to_be_in_viewport()
+
+
+@pytest.mark.site
 @pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.lesson)
 def test_every_lesson_fits_its_frame(entry, shipped_site, host, visit):
     site = host(shipped_site, holding_python=True)

@@ -196,10 +196,10 @@ class Guided(Core):
         # What a step's own controls set belongs to that step's task. A drawing is the student's own work.
         drawings = self._drawings()
         self._chosen = dict(self._chosen)
-        for name in self._arrival.keys() & changed.keys():
+        for name, on_arrival in self._arrival.items():
             is_own = name in drawings or (self._is_slider(name) and not step.offers(name))
-            if is_own and not (arriving and changed[name] == self._arrival[name]):
-                self._chosen[name] = changed[name]
+            if is_own and (getattr(self, name) != on_arrival if arriving else name in changed):
+                self._chosen[name] = getattr(self, name)
 
     def _drawings(self) -> set[str]:
         return {panel.sketch.parameter for panel in self.picture.panels if panel.sketch}

@@ -40,5 +40,5 @@ export function resize(list, length, parent, make) {
 
 /** Keep "h = 0.5 s" on one line. */
 export function unbroken(text) {
-  return text.replaceAll("/ω", "/\u2060ω").replaceAll(" = ", "\u00a0=\u00a0").replace(/(\d) (?=(s|m|mm|kg|N)\b)/g, "$1\u00a0");
+  return text.replaceAll(" = ", "\u00a0=\u00a0").replace(/(\d) (?=(s|m|mm|kg|N)\b)/g, "$1\u00a0");
 }

@@ -45,7 +45,7 @@ export class QuestionView {
     this.key = key;
     const inputs = options.length ? this.choices(options, meanings) : this.numberBox(unit);
     this.form.ariaLabel = prompt;
-    this.form.replaceChildren(element("p", {}, unbroken(prompt)), inputs);
+    this.form.replaceChildren(element("p", {}, unbroken(prompt).replaceAll("/ω", "/\u2060ω")), inputs);
   }
 
   choices(options, meanings) {
