@@ -124,6 +124,8 @@ def test_the_function_allows_for_what_the_eigenvalues_miss():
     assert 0.04 < stability_limit(typed(VAN_DER_POL, [2, 0]), "explicit_euler") < 0.079  # they allow 0.13
     assert stability_limit(typed("y' = 2y(1 - y)", 0.01), "implicit_euler") == math.inf
     assert stability_limit(typed("y' = -30 atan(y)", 3), "linearized_implicit_euler", t_end=6) < 0.5
+    # This step divides by 1 - 2h(1 - 2y), which is zero near h = 0.5. Far longer steps survive by luck.
+    assert 0.2 < stability_limit(typed("y' = 2y(1 - y)", 0.01), "linearized_implicit_euler") < 0.5
     with pytest.raises(ValueError, match=r"keeps getting stiffer.*Give t_end"):
         stability_limit(typed("y' = -2ty", 1), "rk4")
     with pytest.raises(ValueError, match="t_end must be"):

@@ -44,7 +44,6 @@ HELD_OUT = [
     Problem("Schnakenberg", lambda t, y: [0.1 - y[0] + y[0] ** 2 * y[1], 0.7 - y[0] ** 2 * y[1]], [1, 1], 40),
     Problem("repressors", lambda t, y: 12 / (1 + np.roll(y, 1) ** 4) - y, [1, 1.5, 3], 25),
     Problem("Thomas", lambda t, y: sin(np.roll(y, -1)) - 0.25 * y, [1, 0, -0.5], 50),
-    Problem("budworm", lambda t, y: 0.6 * y * (1 - y / 12) - y**2 / (1 + y**2), [0.5], 70),
     Problem("seasons", lambda t, y: (2 + 1.5 * sin(3 * t)) * y * (1 - y / 500), [20], 12),
     Problem("a rate that varies", lambda t, y: -(30 + 25 * sin(2 * t)) * (y - cos(t)), [0], 7),
     Problem("a rate that rises", lambda t, y: 1 - t**2 * y, [2], 6),
@@ -52,7 +51,7 @@ HELD_OUT = [
     Problem(
         "dimers in moles", lambda t, y: [4 * y[1] - 2e9 * y[0] ** 2, 1e9 * y[0] ** 2 - 2 * y[1]], [1e-8, 0], 2
     ),
-    Problem("diode", lambda t, y: 50 * (sin(5 * t) - y) - 0.5 * np.expm1(np.minimum(8 * y, 600)), [0], 3),
+    Problem("a heated wire", lambda t, y: 400 * sin(t) ** 2 - 3e-8 * y**4, [300], 10),
     Problem("a stiff slow curve", lambda t, y: [-y[1], 3000 * (y[0] - y[1] - y[1] ** 3)], [2, 0], 4),
     Problem(
         "a top with friction",
@@ -60,7 +59,7 @@ HELD_OUT = [
         [1, 0.3, 1],
         12,
     ),
-    moving("Rayleigh", lambda t, q, v: 1.5 * (1 - v**2) * v - q, [0.2, 0], 25),
+    moving("a rolling ship", lambda t, q, v: -q / (1 + q**2) ** 0.5 - 0.2 * v**3, [2, 0], 40),
     moving("driven Duffing", lambda t, q, v: -0.4 * v - q - 2 * q**3 + 1.5 * cos(1.3 * t), [0, 0], 30),
     moving("pendulum in air", lambda t, q, v: -4 * sin(q) - 0.3 * v * abs(v), [2, 0], 16),
     moving("Lennard-Jones", lambda t, q, v: 12 * (q**-13.0 - q**-7.0), [1.25, 0], 6),

@@ -96,8 +96,11 @@ def _confirmed(case: Case, at_start: float) -> float:
 def _fails_at_long_steps(case: Case) -> bool:
     """Return whether some long step is unstable. An implicit step that finds no solution does not count."""
     reruns = case.reruns(0, is_stable)
-    for frames in (6, 13, 30, 70):
-        rerun = reruns.repeat(case.run.planned_time / frames, frames)
+    time = case.run.planned_time
+    growth = case.expected.eigenvalues.real.max() if case.expected else 0.0
+    near_a_pole = [0.97 / growth, 1.15 / growth] if growth * time > 2 else []
+    for h in [*near_a_pole, *(time / frames for frames in (6, 13, 30, 70))]:
+        rerun = reruns.repeat(h, min(math.ceil(time / h - 1e-9), 70))
         if rerun.status == "diverged" or (rerun.status == "finished" and not reruns.is_sound(rerun)):
             return True
     return False

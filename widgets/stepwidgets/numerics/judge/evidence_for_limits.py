@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeAlias, TypeVar
@@ -10,7 +11,9 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ..equation import UserCodeError
+from ..multistep import Multistep
 from ..spectrum import Spectrum
+from ..stability import amplification, rotations
 from ..survey import is_linear, stiffest_places
 from .finding import INACCURATE, LOST
 from .instability import instability
@@ -37,14 +40,26 @@ def has_room_to_spare(seen: Observations, expected: Predictions | None) -> bool:
     Near the edge of stability, a nonlinear equation explodes at one step and not at a longer one. The runs that
     survive there by luck overshoot the solution, or pass through states at which a step amplifies errors.
     """
-    if not is_stable(seen, expected):
+    if not is_stable(seen, expected) or (expected and _misjudges_growth(expected)):
+        return False
+    amplifies = bool(expected and (expected.amplified & (expected.fast | ~expected.follows)).any())
+    if amplifies and isinstance(seen.run.method, Multistep):  # a parasitic root counts before its error shows
         return False
     if seen.reference.whole and seen.error < INACCURATE:
         return True
-    if expected and (expected.amplified & expected.fast).any():
+    if amplifies:
         return False
     adrift = seen.error > LOST and not (expected and expected.dissipative)
     return seen.farthest.ratio < (ADRIFT if adrift else HELD_BACK)
+
+
+def _misjudges_growth(expected: Predictions) -> bool:
+    """Return whether the step is near or past the pole that an implicit method has on a growing mode."""
+    z = expected.h * expected.eigenvalues.real.max()
+    if z < 0.5 or expected.modes.split:
+        return False
+    factor = amplification(expected.modes.method, rotations(np.array([z + 0j])), 1.0).factor[0]
+    return not 1 < factor.real < 2 * math.exp(min(z, 50))
 
 
 def _once_for_each(function: Callable[[Reference], Result]) -> Callable[[Reference], Result]:

@@ -126,9 +126,8 @@ class Case:
         limit = (expected.exact and expected.limit) or expected.stiff_limit or math.inf
         late = expected.limiting & (expected.times >= expected.times.max() / 2)
         growing_late = (expected.eigenvalues.real > 0) & (expected.times >= expected.times.max() / 2)
-        if (
-            late.any() and not growing_late.any()
-        ):  # the solution settles, so its oscillations must die away too
+        # If the solution settles, its oscillations must die away too.
+        if late.any() and not growing_late.any():
             limit = min(limit, expected.modes.limit_of(late) or math.inf)
         if not expected.near_normal and not expected.modes.tied:
             stiffest = expected.modes.spectra[expected.modes.state[np.abs(expected.eigenvalues).argmax()]]
@@ -162,9 +161,8 @@ class Case:
         if expected is None or math.isinf(limit) or not isinstance(self.run.rule, int):
             return None
         h = rounded_down(GUIDE * limit, 2)
-        if h >= shortest_failure or not (
-            self.linear or is_followed(self.reference, h / self.substeps, TRANSIENT * h)
-        ):
+        followed = self.linear or is_followed(self.reference, h / self.substeps, TRANSIENT * h)
+        if h >= shortest_failure or not followed:
             return None
         gain = np.abs(expected.modes.step(h / self.substeps).factor[expected.limiting]).max(initial=1)
         if math.log(gain) * self.substeps * self.run.planned_time / h > NOTICEABLE:
