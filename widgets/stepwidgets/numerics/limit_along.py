@@ -33,8 +33,13 @@ UNDER = (
 def limit_along(system: SmoothSystem, method: Method, at_start: float, time: float, extend: bool) -> float:
     """Return a limit, at most `at_start`, that holds for `time`. With `extend`, it holds until it stops falling."""
     case = _case(system, method, time)
+    for _ in range(3 if extend else 0):  # a very slow mode can suggest far more time than the solution needs
+        if 0 < (rest := _at_rest_from(case.reference)) < case.run.planned_time / 20:
+            case = _case(system, method, 4 * rest)
     for extensions in range(MOST_EXTENSIONS + 1):
         if not extend or not ((extensions < 3 and _has_more_to_show(case.reference)) or _still_falling(case)):
+            break
+        if case.reference.parted:  # the solution is chaotic, and cannot be followed further
             break
         if extensions == MOST_EXTENSIONS or not case.reference.whole:
             raise ValueError(
@@ -56,6 +61,11 @@ def limit_along(system: SmoothSystem, method: Method, at_start: float, time: flo
 
 def _case(system: SmoothSystem, method: Method, time: float) -> Case:
     return system.case(replace(integrate(system, method, time / FRAMES, 1), planned=FRAMES))
+
+
+def _at_rest_from(reference: Reference) -> float:
+    away = (np.abs(reference.y - reference.y[-1]) > 1e-3 * reference.sizes).any(axis=1)
+    return float(reference.t[1:][away[:-1]].max(initial=0)) if reference.whole else 0.0
 
 
 def _has_more_to_show(reference: Reference) -> bool:
@@ -88,7 +98,7 @@ def _confirmed(case: Case, at_start: float) -> float:
         reruns = replace(case.reruns(reruns.budget), shortest_failure=reruns.shortest_failure)
         return min(limit, reruns.longest_safe_step(limit))
     except TooCostly:
-        if guide := case.guide(reruns.shortest_failure):
+        if guide := case.guide(reruns.shortest_failure, budget_on_request(case.run.method)):
             return limit if limit == at_start and guide > 0.8 * limit else min(guide, limit)
         raise
 

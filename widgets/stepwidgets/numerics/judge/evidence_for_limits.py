@@ -97,10 +97,10 @@ def with_stiffest_states(reference: Reference) -> Reference:
     )
 
 
-def is_followed(reference: Reference, h: float, start: float) -> bool:
-    """Return whether, from the time `start` to the end, the solution changes only a little in a step of length h."""
+def calm_from(reference: Reference, h: float) -> float:
+    """Return the time from which the solution changes only a little in each step of length h."""
     if not reference.whole:
-        return False
-    later = reference.t[:-1] >= min(start, reference.t[-2])
-    moves = (np.abs(np.diff(reference.y, axis=0)) / reference.sizes).max(axis=1)[later]
-    return bool((moves < RESOLVED).all() and (h * moves / np.diff(reference.t)[later] < SMALL_MOVE).all())
+        return math.inf
+    moves = (np.abs(np.diff(reference.y, axis=0)) / reference.sizes).max(axis=1)
+    rough = (moves > RESOLVED) | (h * moves / np.diff(reference.t) > SMALL_MOVE)
+    return float(reference.t[1:][rough].max(initial=0))

@@ -20,8 +20,8 @@ from ..user_code import REMEMBERS
 from .decision import find
 from .evidence_for_limits import (
     Test,
+    calm_from,
     has_room_to_spare,
-    is_followed,
     is_linear_everywhere,
     with_stiffest_states,
 )
@@ -33,7 +33,8 @@ from .reference import Reference
 from .wording import PUBLIC, Speaker
 
 GUIDE = 0.9  # of the eigenvalues' limit, since the stiffest state may lie between those that were looked at
-TRANSIENT = 100  # frames at the start, in which a guide is tried
+TRANSIENT = 100  # frames at the start, in which a guide is always tried
+FOR_A_GUIDE = 2000  # evaluations that this may cost in a verdict or on a page
 
 
 class Case:
@@ -150,7 +151,7 @@ class Case:
         )
         return Case(self.system, self.run, reference, self.split)
 
-    def guide(self, shortest_failure: float = math.inf) -> float | None:
+    def guide(self, shortest_failure: float, budget: float = FOR_A_GUIDE) -> float | None:
         """Return a step that holds by the eigenvalues, for where a whole rerun would take too many steps.
 
         They can be trusted only while a run stays close to the solution. It does so if its first steps hold, and
@@ -161,14 +162,16 @@ class Case:
         if expected is None or math.isinf(limit) or not isinstance(self.run.rule, int):
             return None
         h = rounded_down(GUIDE * limit, 2)
-        followed = self.linear or is_followed(self.reference, h / self.substeps, TRANSIENT * h)
-        if h >= shortest_failure or not followed:
+        calm = 0.0 if self.linear else calm_from(self.reference, h / self.substeps)
+        if h >= shortest_failure or calm > self.run.planned_time / 2:
             return None
         gain = np.abs(expected.modes.step(h / self.substeps).factor[expected.limiting]).max(initial=1)
         if math.log(gain) * self.substeps * self.run.planned_time / h > NOTICEABLE:
             return None
         with contextlib.suppress(TooCostly, UserCodeError):
-            return h if self.reruns(AT_ONCE).hold_at(h, TRANSIENT) else None
+            return (
+                h if self.reruns(budget * self.substeps).hold_at(h, max(TRANSIENT, 1.2 * calm / h)) else None
+            )
         return None
 
     def _why_no_step_helps(self) -> str:
@@ -199,10 +202,10 @@ class Case:
             reruns_of(self.system, self.run, bool, budget).repeat(self.run.h, 0)
         except UserCodeError:
             return None
-        return self._safe_step(budget) or self._guide_below_the_run()
+        return self._safe_step(budget) or self._guide_below_the_run(budget / 8)
 
-    def _guide_below_the_run(self) -> float | None:
-        return self.guide(min(self._shortest_failure, self.run.h))
+    def _guide_below_the_run(self, budget: float = FOR_A_GUIDE) -> float | None:
+        return self.guide(min(self._shortest_failure, self.run.h), budget)
 
     def _advice(self, safe_h: float | None) -> str:
         limit = self.exact_limit
