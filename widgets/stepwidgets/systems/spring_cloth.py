@@ -174,8 +174,7 @@ class SpringCloth(Mechanical):
             )
             if energy.max() > NOTICEABLE * swing:
                 text += f" Before that, a step overshoots and stretches the threads, which adds {num(energy.max(), 2)} J for a moment."
-            # An amplitude goes as the root of the energy, so the motion is off by at least this share.
-            return Verdict("stable", text, "damped", 1 - float(np.sqrt(max(0, 1 - lost))))
+            return Verdict("stable", text, "damped")
         text = f"Holds: the energy stays within {num(np.abs(energy).max(), 2)} J of where it began."
         return Verdict("stable", f"{text} {beside}")
 
