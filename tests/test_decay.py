@@ -68,3 +68,8 @@ def test_a_blow_up_is_a_result():
     assert (run.status, run.verdict.kind) == ("diverged", "unstable")
     assert len(run.t) == len(run.y) == len(run.substeps) + 1 == len(run.largest_move) + 1 < 1000
     assert np.isfinite(run.y).all() and np.isfinite(run.largest_move).all()
+
+
+def test_a_limit_that_has_no_formula_is_rounded_down():
+    # RK4's limit is hk = 2.7852936, which rounding to the nearest would state as 2.79.
+    assert "The limit on a step is 2.78 s." in sw.simulate(sw.Decay(k=1), "rk4", h=3, steps=5).verdict.text

@@ -89,6 +89,7 @@ def test_an_error_that_fades_slowly_or_that_the_equation_keeps_is_no_instability
         ("y' = -y^2", 1, True),
         ("x'' + 0.2x' + x = 0", [1, 0], True),
         ("x'' + 0.2x' + sin x = 0", [1, 0], True),
+        ("x' = x; y' = -y/2", [1, 1], True),
         ("x'' + sin x = 0", [0.5, 0], False),
         ("y' = y", 1, False),
     ],

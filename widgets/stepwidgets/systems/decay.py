@@ -11,6 +11,7 @@ from ..numerics.equation import Equation, UserCodeError, Vector
 from ..numerics.judge.finding import INACCURATE
 from ..numerics.methods import Method, explicit_euler
 from ..numerics.multistep import Multistep
+from ..numerics.rounding import num_below
 from ..numerics.run import Trajectory, Verdict
 from ..numerics.smooth import SmoothSystem
 from ..wording import num, num_unlike, percent
@@ -87,7 +88,8 @@ class Decay(SmoothSystem):
             if not self.y0:
                 opening = "Unstable, though y = 0 hides it: every step enlarges any error."
             cause = f"Here {hk} is above 2, so {effect}." if explicit else f"At {hk}, {effect}."
-            limit = f"{'2/k = ' if explicit else ''}{num_unlike(self.limit(run.method), h)} s"
+            largest = self.limit(run.method)
+            limit = f"2/k = {num_unlike(largest, h)} s" if explicit else f"{num_below(largest)} s"
             return Verdict("unstable", f"{opening} {cause} The limit on a step is {limit}.")
         if not self.y0:
             return Verdict("stable", f"Stable: y starts at 0 and stays there. At {hk}, {effect}.")

@@ -177,7 +177,7 @@ class Predictions:
 
     @cached_property
     def parasite(self) -> Mode | None:
-        """A mode with a parasitic root that grows, and that outgrows the true solution."""
+        """A mode with a parasitic root that grows, where the true mode does not."""
         method, times = self.modes.method, self.reference.spectrum_times
         if not isinstance(method, Multistep) or method.steps < 2 or not self.amplified.any():
             return None
@@ -192,7 +192,7 @@ class Predictions:
         if not growing.any():
             return None
         if self.exact:
-            return self._largest(growing, parasitic) if logs.max() > (1 + 1e-6) * z.real.max() else None
+            return self._largest(growing, parasitic)
         # Modes that change can pass a disturbance from one to another. Only the product of all their roots,
         # which is the growth of a volume of disturbances, is sure.
         rates = np.bincount(self.modes.state, logs * np.where(z.imag > 0, 2, 1))

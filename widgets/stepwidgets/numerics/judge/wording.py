@@ -143,7 +143,12 @@ class Speaker:
         ]
 
     def _parasitic_root(self) -> list[str]:
+        assert self.expected
         opening = "Unstable: the method has a parasitic root that grows, so a longer run fails."
+        if (
+            self.expected.exact and (self.expected.eigenvalues.real > 0).any()
+        ):  # true growth may hide it for ever
+            opening = "Unstable: the method has a parasitic root that grows, in a mode that should not."
         return [opening, self._mode(self.finding.mode, what="the parasitic part of the mode"), self._accuracy]
 
     @property
