@@ -72,4 +72,4 @@ def test_a_blow_up_is_a_result():
 
 def test_a_limit_that_has_no_formula_is_rounded_down():
     # RK4's limit is hk = 2.7852936, which rounding to the nearest would state as 2.79.
-    assert "The limit on a step is 2.78 s." in sw.simulate(sw.Decay(k=1), "rk4", h=3, steps=5).verdict.text
+    assert "The limit on a step is 2.78 s." in simulate(Decay(k=1), "rk4", h=3, steps=5).verdict.text

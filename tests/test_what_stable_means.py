@@ -64,6 +64,10 @@ def test_a_resting_state_that_the_method_invents_is_unstable_and_a_true_one_is_n
     # The midpoint method stands still where y + h f(y)/2 = 1, which for the logistic equation is y = 2/h.
     invented = simulate(typed("y' = y(1 - y)", 0.5), "midpoint", h=2.5, steps=40)
     assert invented.y[-1, 0] == pytest.approx(0.8) and invented.verdict.kind == "unstable"
+    creeping = simulate(
+        typed("y' = y(1 - y) - 0.16", 0.3), "midpoint", h=3.45, steps=17
+    )  # hλ = -2.07 at y = 0.8
+    assert creeping.verdict.kind == "unstable" and creeping.verdict.error < 0.1
     other_well = simulate(typed("x'' + 0.4x' = x - x^3", [1.8, 0]), "implicit_euler", h=0.6, steps=66)
     true = solve_ivp(lambda t, y: [y[1], y[0] - y[0] ** 3 - 0.4 * y[1]], (0, 40), [1.8, 0], rtol=1e-8)
     assert other_well.y[-1, 0] == pytest.approx(-true.y[0, -1], abs=0.01)

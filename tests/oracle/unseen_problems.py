@@ -1,7 +1,4 @@
-"""Problems that were written after the judge was finished, and for which it has not been changed.
-
-`python -m tests.oracle` holds their verdicts against the oracle. One that leads to a change belongs in another file.
-"""
+"""Problems that the judge was not developed against. `python -m tests.oracle` lists its false verdicts on them."""
 
 import numpy as np
 from numpy import cos, exp, pi, sin, sqrt

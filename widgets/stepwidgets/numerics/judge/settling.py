@@ -1,6 +1,6 @@
 """Whether a run comes to rest where the true solution does.
 
-The eigenvalues at the true resting state cannot tell, since a long step can give the method cycles and
+The eigenvalues at the true resting state cannot promise that, since a long step can give the method cycles and
 resting states of its own, far from there. So a run that has not settled is continued, to see if it ever does.
 """
 
@@ -29,6 +29,10 @@ def fate(seen: Observations, expected: Predictions | None) -> Finding | None:
     distance = _removable(seen, late - seen.truth[-1])
     if distance <= max(NOTICEABLE, 2 * seen.true_moves.max()):
         return None
+    if expected:  # a run may still be drawing nearer, but cannot arrive at a state that its step repels
+        repelled = expected.amplified & expected.late & expected.fast
+        if expected.at_every_late_state(repelled):
+            return Finding("never settles", mode=expected.worst(repelled))
     steps = int(np.clip(len(seen.t), FEWEST, MOST))
     fades_slowly = expected is not None and 0.05 < expected.factor_at_rest ** (steps / 2) <= 1
     if fades_slowly and _movement(seen, late) >= AT_REST * distance:
