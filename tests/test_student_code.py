@@ -90,7 +90,7 @@ def test_a_step_is_drawn_and_judged_in_every_preset(name):
     assert "def my_heun" in listing(lesson)
 
 
-@pytest.mark.parametrize(("h", "kind"), [(0.05, "stable"), (0.15, "stable"), (0.25, "unstable")])
+@pytest.mark.parametrize(("h", "kind"), [(0.05, "stable"), (0.15, "inaccurate"), (0.25, "unstable")])
 def test_heun_on_decay_has_its_closed_form(h, kind):
     lesson = sw.DecayLesson(h=h, k=10, step=my_heun)
     run, z = lesson.runs["my_heun"], -10 * h
@@ -189,7 +189,7 @@ def first_rate_only(f, t, y, h):
 @pytest.mark.parametrize("step", [newton_for_one_unknown, built_in_rate, first_rate_only])
 def test_a_step_that_does_not_suit_every_equation_gets_no_false_region(step):
     lesson = sw.OwnEquationLesson("y' = -10 y", y0="1", h=0.05, step=step)
-    assert note_on(lesson, step.__name__).kind == "stable"
+    assert lesson.runs[step.__name__].verdict.kind == "stable"
     assert step.__name__ not in {mark.label for mark in lesson.picture.panels[-1].marks}
     assert "no stability region" in note_on(sw.ParticleOnLineLesson(step=step), step.__name__).text
 

@@ -172,3 +172,9 @@ def test_a_bounded_zigzag_is_a_right_prediction_though_it_is_unstable():
     for h in (2.01, 2.1):  # this zigzag grows by the same factor in every step
         lesson = sw.OwnEquationLesson("y' = -y", y0="1", h=h, t_end=40, methods=["explicit_euler"])
         assert not lesson.question().mark("zigzag")[0]
+
+
+def test_a_lessons_own_judge_keeps_the_same_rule():
+    # From rest, symplectic Euler's amplitude is 1 / sqrt(1 - (hω/2)²), which is 10 at hω = 1.99.
+    run = sw.VerletLesson(h=0.199).runs["symplectic Euler"]
+    assert np.abs(run.y[:, 0]).max() == pytest.approx(10, rel=0.02) and run.verdict.kind == "oscillating"

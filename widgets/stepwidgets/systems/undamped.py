@@ -114,10 +114,11 @@ class Undamped(ABC):
         change = self.energy_change(y)
         largest, typical = np.abs(change).max(), float(np.median(change))
         miss, error = self._miss(t, y)
+        off = f"Its position is off by up to {num(miss, 2)} m."
         farthest, true = (np.abs(rows[:, : y.shape[1] // 2]).max() for rows in (y, self.exact(t)))
         if farthest >= ESCAPING * true:
-            text = f"Overshoots far: it reaches {num(farthest)} m, while the true motion stays within {num(true)} m."
-            return Verdict("oscillating", text + remark, "ringing", error)
+            text = f"Bounded, but far too large: it reaches {num(farthest)} m, and the true motion {num(true)} m."
+            return Verdict("oscillating", f"{text} {off}{remark}", "ringing", error)
         if abs(typical) > INACCURATE and np.ptp(change[len(change) // 4 :]) < abs(typical):
             side = "high" if typical > 0 else "low"
             text = f"Bounded, but on the wrong path: its energy is typically {_percent(abs(typical))} too {side}."
@@ -130,9 +131,7 @@ class Undamped(ABC):
         else:
             text = f"Holds: its energy stays within {_percent(largest)} of the true value."
         finding = "inaccurate" if error > INACCURATE else ""
-        return Verdict(
-            "stable", f"{text} Its position is off by up to {num(miss, 2)} m.{remark}", finding, error
-        )
+        return Verdict("stable", f"{text} {off}{remark}", finding, error)
 
 
 class Spring(Undamped):
