@@ -70,7 +70,7 @@ def test_before_python_the_button_says_whether_it_has_copied(shipped_site, host,
     tab = visit(f"{host(shipped_site, holding_python=True).url}/02_decay.html", **CLIPBOARD)
     tab.button("Copy embed code").click()
     expect(tab.page.get_by_text("Copied.")).to_be_in_viewport()
-    assert "h=0.17" in tab.page.evaluate("navigator.clipboard.readText()")
+    assert "tour_step=0" in tab.page.evaluate("navigator.clipboard.readText()")
     tab.type("h", "0.123")
     tab.button("Copy embed code").click()
     expect(tab.page.get_by_text("Nothing was copied.")).to_be_in_viewport()

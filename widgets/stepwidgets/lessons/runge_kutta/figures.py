@@ -159,7 +159,7 @@ def tableau_panel(method: RungeKutta, phases: Phases | None = None) -> Panel:
         cells.append(xy(columns, -i))
         texts += [_short(number, stages) for number in numbers]
         marks.append(Text(xy(-0.85, -i), style, texts=["y" if i == stages else k_name(i)], room=0.7))
-    marks.append(Text(np.vstack(cells), texts=texts, room=1))
+    marks.append(Text(np.vstack(cells), texts=texts, room=0.9))
     room = max(0, 4 - stages) / 2
     x, y = Axis("", -1.3, stages + 0.6 + room), Axis("", -stages - 0.6 - room, 0.6 + room)
     description = f"It has {stages} stages, and the weights {', '.join(map(fraction, method.b))}."
