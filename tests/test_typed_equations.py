@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from stepwidgets import Ode, simulate
 from stepwidgets.notation.equations import read_equations, read_numbers
+from stepwidgets.notation.source import Refusal
 
 
 def slopes(text, *y, t=0.3):
@@ -42,7 +43,7 @@ def test_spellings_mean_the_same(text):
         ("12/y/2", 2),
         ("1 - y - 1", -3),
         ("y(1 - y)", -6),
-        ("2e-1y", 0.6),
+        ("2e-1 y", 0.6),
         ("2e", 2 * math.e),
         ("½y", 1.5),
         ("max(0,y) + √(y + 1)", 5),
@@ -105,6 +106,50 @@ def test_a_tower_of_powers_just_overflows():
 @pytest.mark.parametrize("text", ["1.5, -2", "[1.5; −2]", " 1.5  -2 ", "(3/2, -2,)", "1.5\n-2e0"])
 def test_lists_of_numbers(text):
     assert read_numbers("y0", text) == [1.5, -2]
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        *[(text, 1.5) for text in ("1½", "1 ½", "1\u2064½", "1¹⁄₂", r"1\frac{1}{2}", r"1\tfrac12", "3(1/2)")],
+        *[(text, 0.03) for text in ("3 × 10^-2", "3×10⁻²", "3x10^-2", "3 x 10^(−2)", "3.00E-02", "3e−2")],
+        *[(text, 2) for text in ("sqrt[3]{8}", r"\sqrt[3]{8}", "∛8", "³√8", "√(3&8)", "sqrt[4]{16}")],
+        ("-2¾", -2.75),
+        (r"3^2\frac{1}{2}", 4.5),
+        ("2³√4", 16),
+        ("3*104", 312),
+        ("3 × 100", 300),
+        ("10 - 2", 8),
+        ("e - 1", math.e - 1),
+    ],
+)
+def test_a_number_is_the_same_in_a_list_and_in_an_equation(text, value):
+    assert read_numbers("y0", text) == slopes(f"y' = {text}", 0) == pytest.approx([value])
+
+
+@pytest.mark.parametrize(
+    ("text", "meanings"),
+    [
+        *[(text, [0.03, 28]) for text in ("3 × 10−2", "3*10-2", "3 x 10-2", "3·10 − 2")],
+        *[(text, [3e4, 312]) for text in ("3×104", "3 · 104", "3x104", r"3 \times 104")],
+        *[(text, [0.01, 8]) for text in ("10−2", "10-2", "10–2")],
+        ("3 × 10 4", [3e4]),
+        ("6.02×1023", [6.02e23, 6.02 * 1023]),
+        *[(text, [1000]) for text in ("1\u202f000", "1\u00a0000", r"1\,000", "1'000")],
+        ("2 1/2", [2.5]),
+        ("11⁄2", [1.5, 5.5]),
+        ("9·81", [9.81, 729]),
+        (r"2\frac{3}{2}", [3]),
+        ("e−1", [1 / math.e, math.e - 1]),
+        ("4^1/2", [2]),
+        ("(1 + 2)2", [9, 6]),
+        ("\u00ad2", [-2, 2]),
+    ],
+)
+def test_a_number_with_two_readings_is_refused_with_each_of_them(text, meanings):
+    with pytest.raises(Refusal) as refusal:
+        read_numbers("y0", f"0, {text}")
+    assert [read_numbers("y0", each)[-1] for each in refusal.value.corrections] == pytest.approx(meanings)
 
 
 PIECES = [*"yt()[]+-*/^,.'=e 0129²π;\n", "**", "sin(", "max(", "y' = ", "dy/dt=", "1e308", "floor(", "√"]

@@ -1,10 +1,10 @@
 """What to say about a token that does not fit, or a bracket that could be read two ways."""
 
-import re
 from typing import NoReturn
 
 from .derivatives import COMPOUND
 from .names import Scope
+from .numerals import LOST_POWER, raised
 from .source import CLOSING, Source, Token, after, before, partners, swap
 from .statements import RELATIONS, is_decimal_comma
 
@@ -37,8 +37,8 @@ def refuse_unexpected(source: Source, opener: Token | None, last: Token, coming:
             found, "What follows this gap is not an equation. Leave it out.", swap(found, "", coming[-1])
         )
     fixes = [before(found, "*")]
-    if last.kind == "number" and re.fullmatch(r"[0-9]{3}", found.text):  # 10 000
-        fixes.insert(0, [(last.end, found.start, "")])
+    if found.text.isdecimal() and last.kind != "number":  # (1 + y)2
+        fixes.insert(0, [(last.end, found.start, "^")])
     source.fail(found, f"Expected an operator before {found.text!r}.", *fixes)
 
 
@@ -70,11 +70,29 @@ def refuse_foreign(source: Source, token: Token) -> None:
         source.fail(token, f"{problem} Choose one sign.", swap(token, "+"), swap(token, "-"))
     if token.text in ("˙", "¨"):
         source.fail(token, f"{problem} Write a derivative with primes, as in y' or y''.")
+    if token.text == "∜":
+        source.fail(token, "Write this root as a power, as in y^(1/4).")
+    if token.text == "\u00ad":
+        source.fail(token, f"{problem} It may have been a minus sign.", swap(token, "-"), swap(token, ""))
     if token.text == ".":
         source.fail(token, f"{problem} A product is written with *.", swap(token, "*"))
     source.fail(
         token, f"{problem} Leave it out, or use + - * / ^ and functions such as sin.", swap(token, "")
     )
+
+
+def check_after_e(source: Source, e: Token, coming: list[Token], is_factor: bool, scope: Scope) -> None:
+    """Refuse et and e−2t, which are what a PDF makes of powers of e."""
+    if coming[0].text == "-" and len(coming) > 2:
+        minus = coming[0]
+        is_typeset = source.quote(minus) != "-" and any(token.text == scope.clock != "" for token in coming)
+        is_doubtful = minus.end == coming[1].start or is_typeset
+    else:
+        is_doubtful = is_factor or coming[0].kind == "number"
+    if is_doubtful:
+        gap = " " if source.text[e.start - 1 : e.start].isalpha() else ""
+        problem = f"{LOST_POWER} Write a power of e as in e^(-2t), and the number e as exp(1)."
+        source.fail(e, problem, *raised(source, e.end), swap(e, f"{gap}exp(1)"))
 
 
 def check_bracket_after(source: Source, name: Token, coming: list[Token], scope: Scope) -> None:

@@ -7,6 +7,7 @@ from . import doubts
 from .functions import CONSTANTS, FUNCTIONS
 from .latex import MAX_DEPTH
 from .names import Scope
+from .numerals import with_whole_numbers
 from .source import CLOSING, Source, Token, after, bracket, swap
 from .tree import ONE, Call, Negative, Node, Number, Power, Symbol, chain, symbols
 from .words import resolved
@@ -19,6 +20,7 @@ def read_formula(source: Source, tokens: Sequence[Token], scope: Scope, plain: b
     """`plain` is for the right side of y' = ..., where y[t] is a product."""
     for token in tokens:
         doubts.refuse_foreign(source, token)
+    tokens = with_whole_numbers(source, tokens, scope)
     reader = Reader(source, resolved(source, tokens, scope), scope, plain)
     formula = reader.sum()
     reader.close(None)
@@ -106,6 +108,11 @@ class Reader:
     def exponent(self, of_e: bool) -> Node:
         first = self.next
         exponent = self.signed()
+        if exponent in (ONE, Negative(ONE)) and self.last.text == "1" and self.comes("/"):
+            place, last = self.pop(), self.next
+            if last.kind == "number":  # y^1/2
+                self.source.fail(place, "Is this part of the exponent? Add brackets.", bracket(first, last))
+            self.tokens.append(place)
         if of_e and first.text not in CLOSING and self.juxtaposed():
             set_apart = self.next.kind == "function" or self.next.start > self.last.end
             if not (set_apart and self.varies(exponent)):  # e^t y is clear, and e^-2t is not
@@ -141,10 +148,8 @@ class Reader:
                 f"{name}({scope.clock}) is read as the product {name}·{scope.clock}, since {name} is a constant."
             )
         if name in CONSTANTS and name not in scope.constants and not scope.varies(name):
-            if name == "e" and self.next.text == "-" and self.tokens[-2].start == token.end + 1:
-                self.source.warn(
-                    "e- is read as 2.718 minus what follows. For a power, write it as in e^(-t)."
-                )
+            if name == "e":
+                doubts.check_after_e(self.source, token, self.tokens[:-4:-1], self.juxtaposed(), scope)
             return Number(CONSTANTS[name], name)
         return Symbol(token.symbol)
 
@@ -227,6 +232,8 @@ class Reader:
         rest: list[tuple[str, Node]] = []
         if first.kind == "function" or first.text in ("|", "\\lvert"):
             return argument
+        if name == "sqrt" and self.next.text in ("+", "-") and first.text in ("1", "4", "9", "16", "25"):
+            self.refuse_open_argument(function, first)  # √1 − y² has lost its bar
         while self.juxtaposed() and self.next.kind != "function":
             touches = self.next.start <= self.last.end and self.next.kind == "name"
             if name in ROOTS:  # the bar of a root would show where it ends
@@ -254,6 +261,6 @@ class Reader:
 
     def refuse_open_argument(self, function: Token, first: Token) -> None:
         place, last = self.next, self.last
-        self.take("*", "/")
+        self.take("*", "/", "+", "-")
         fixes = bracket(first, last), bracket(first, self.end_of_factors())
         self.source.fail(place, f"Is this inside the {function.text}? Put its argument in brackets.", *fixes)

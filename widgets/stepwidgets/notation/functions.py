@@ -48,9 +48,6 @@ FUNCTIONS |= {
 _ALIASES = {"ln": "log", "sgn": "sign", "fabs": "abs", "power": "pow", "minimum": "min", "maximum": "max"}
 FUNCTIONS |= {alias: FUNCTIONS[name] for alias, name in _ALIASES.items()}
 
-#: These are functions even where their letters spell a product of known names. The rest give way to one.
-BASIC_FUNCTIONS = frozenset(FUNCTIONS)
-
 
 def _reciprocal(name: str) -> Callable[[float], float]:
     function = FUNCTIONS[name][0]

@@ -33,8 +33,6 @@ def _without_operator(match: re.Match[str]) -> str:
 HABITS: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
     (r"(?<=[0-9])\{,\}(?=[0-9])", "Write decimals with a point.", "."),
     (r" ?(?:(?:°|\^\{?\\circ\}?) ?[CFK]\b|[℃℉])", "Leave out units.", ""),
-    (r"(?<![\w./^])([0-9]+) ([0-9]+/[0-9]+)\b", "Write a mixed number as a sum.", r"(\1 + \2)"),
-    (r"(?<=[0-9]) ?x ?(?=10(?:\^|[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]))", "Multiply with *, not with x.", "*"),
     (
         r",? (?:on|over|in) (?:the interval )?[\[(]0, ?[\w.]+[\])]",
         "Leave out the range. The end time sets how long a run is.",

@@ -1,6 +1,5 @@
 """LaTeX, rewritten as the tokens that one would have typed."""
 
-import itertools
 import re
 from dataclasses import replace
 
@@ -69,6 +68,8 @@ class _Rewriter:
             if token.text == "{" and done and done[-1].kind == "name" and self.comes("\\left"):
                 self.waiting.append(token)  # SymPy writes y(t) as y{\left(t \right)}
                 done += self.argument(token)[0]
+            elif token.text == "sqrt" and self.has_degree():
+                done += self.root(token)
             elif token.kind == "command":
                 done += self.command(token)
             elif token.text == "&":  # it lines up equals signs, or else parts two columns
@@ -80,6 +81,15 @@ class _Rewriter:
 
     def comes(self, text: str) -> bool:
         return bool(self.waiting) and self.waiting[-1].text == text
+
+    def has_degree(self) -> bool:
+        """Return whether a root without its backslash goes on as in sqrt[3]{y}, or as in Word's √(3&y)."""
+        texts = [token.text for token in self.waiting[:-5:-1]]
+        if texts[:1] + texts[2:3] == ["(", "&"]:
+            opener, degree, _ = (self.waiting.pop() for _ in range(3))
+            self.waiting += [opener, replace(opener, text="]"), degree, replace(opener, text="[")]
+            return True
+        return texts[:1] + texts[2:] in (["[", "]", "{"], ["[", "]", "("])
 
     def command(self, token: Token) -> list[Token]:
         name = token.text[1:]
@@ -233,22 +243,13 @@ def _lowered_primes(tokens: list[Token]) -> list[Token]:
 
 def _joined_subscripts(source: Source, tokens: list[Token]) -> list[Token]:
     """Make one name of x_{1}, of \\omega_0, and of the x and _1 in x'_1."""
-    # A name that ends in _ and takes no subscript may be multiplied by a brace.
-    whole = {
-        token.text for token, then in itertools.pairwise(tokens) if then.text in ("=", "'", "/", "(", ")")
-    }
     closes, i = partners(tokens), 0
     done: list[Token] = []
     while i < len(tokens):
         token = tokens[i]
-        if (
-            token.kind == "name"
-            and token.text.endswith("_")
-            and not whole & {token.text, "_"}
-            and i + 1 < len(tokens)
-        ):
-            last = closes.get(i + 1, i + 1) if tokens[i + 1].text == "{" else i + 1
-            subscript = "".join(part.text for part in tokens[i + 1 : last + 1]).strip("{}")
+        if token.kind == "name" and token.text.endswith("_") and i + 1 < len(tokens):
+            last = closes.get(i + 1, i + 1)
+            subscript = "".join(part.text for part in tokens[i + 1 : last + 1]).strip("{}()")
             if subscript.isalnum() and tokens[i + 1].start == token.end:
                 token, i = replace(token, text=token.text + subscript, end=tokens[last].end), last
         match = re.fullmatch(r"(_(?:[0-9]+|\w+?$))(.*)", token.text) if token.kind == "name" else None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
-from .functions import BASIC_FUNCTIONS, CONSTANTS, FUNCTIONS, GREEK
+from .functions import CONSTANTS, FUNCTIONS, GREEK
 from .source import Token
 
 LONGEST_PRODUCT = 20  # letters in a word that is read as several names
@@ -63,11 +63,7 @@ def factors(word: str, known: Scope | Collection[str], functions: bool = False) 
 
 def meaning(word: str, scope: Scope) -> list[str] | None:
     """The known names, functions and numbers that a word stands for."""
-    if word in scope or word.lower() in BASIC_FUNCTIONS:
-        return [word]
-    if product := factors(word, scope):
-        return product
-    if word.lower() in FUNCTIONS:
+    if word in scope or word.lower() in FUNCTIONS:
         return [word]
     if other_spelling := same_name(word, scope.names):
         return [other_spelling]

@@ -1,5 +1,6 @@
 """Start values: those in the text, and those given beside it as a list or by name."""
 
+import itertools
 import math
 import re
 from collections.abc import Mapping, Sequence
@@ -12,12 +13,10 @@ from ..wording import count
 from . import derivatives
 from .evaluate import value_of
 from .expression import read_formula
-from .latex import without_latex
 from .names import Scope, meaning, same_name
 from .outline import is_start, marked
-from .source import Edit, Source, Token, swap
-from .statements import Statement, read_statements
-from .tokens import tokenize
+from .source import Edit, Source, Token, outermost, partners, swap
+from .statements import GAPS, Statement, is_decimal_comma, read_statements, read_tokens
 from .tree import numeral, symbols
 
 
@@ -40,11 +39,8 @@ def read_starts(
             parts = meaning(token.text, scope) or [] if token.kind == "name" else []
             if token.order or any(scope.varies(part) for part in parts):
                 source.fail(token, "A start value must be a number.", swap(tokens[0], "1", tokens[-1]))
-        tree = read_formula(source, tokens, Scope(scope.constants))
-        used.update(symbols(tree))
-        value = value_of(tree, scope.constants)
-        if not math.isfinite(value):
-            source.fail(tokens[0], "This does not come to a finite number.", swap(tokens[0], "1", tokens[-1]))
+        value, constants = finite_value(source, tokens, Scope(scope.constants))
+        used.update(constants)
         return value
 
     moments = [number(line.left[2:-1]) if len(line.left) > 1 else 0.0 for line in statements]
@@ -146,18 +142,41 @@ def named_starts(y0: Any) -> tuple[Source, list[Statement]] | None:
 
 def read_numbers(name: str, text: str) -> list[float]:
     """Read a list such as "1, 0", "[1; 0]", "1 0" or "pi/2, 0"."""
-    inner = re.sub(r"^\[(.*)\]$|^\(([^()]*)\)$", r"\1\2", Source(name, text).text.strip(), flags=re.DOTALL)
-    numbers = []
-    for row in (part for line in inner.splitlines() for part in line.partition("#")[0].split(";")):
-        pieces = row.split(",")
-        if len(pieces) == 1 and all(re.fullmatch(r"[-−+]?[\d.][\d.eE+−-]*", word) for word in row.split()):
-            pieces = row.split()
-        for source in (Source(name, piece) for piece in pieces):
-            if tokens := [token for token in without_latex(source, tokenize(source)) if token.kind != "end"]:
-                numbers.append(value_of(read_formula(source, tokens, Scope()), {}))
-                if not math.isfinite(numbers[-1]):
-                    source.fail(tokens[0], "This does not come to a finite number.")
-    return numbers
+    source = Source(name, text)
+    tokens = read_tokens(source)
+    while tokens and tokens[-1].kind == "end":
+        tokens.pop()
+    if tokens and tokens[0].text in ("(", "[", "{") and partners(tokens).get(0) == len(tokens) - 1:
+        tokens = tokens[1:-1]
+    cuts = [i for i in outermost(tokens) if tokens[i].kind == "end" or tokens[i].text in GAPS]
+    tight = [i for i in cuts if 0 < i < len(tokens) - 1 and is_decimal_comma(*tokens[i - 1 : i + 2])]
+    for i in tight:
+        # 1,0 is a list. In 1,5; 2,5 and in 1,000 the comma is part of a number.
+        if len(tight) < len(cuts) or re.match("0[0-9]", tokens[i + 1].text):
+            problem = "Write decimals with a point, and put a space after a comma between two numbers."
+            source.fail(tokens[i], problem, swap(tokens[i], "."))
+    entries = [tokens[start + 1 : end] for start, end in itertools.pairwise([-1, *cuts, len(tokens)])]
+    if not any(tokens[i].text == "," for i in cuts):
+        entries = [part for entry in entries if entry for part in _parted_by_spaces(source, entry)]
+    return [finite_value(source, entry, Scope())[0] for entry in entries if entry]
+
+
+def _parted_by_spaces(source: Source, tokens: list[Token]) -> list[list[Token]]:
+    """Return the numbers in "1.5 -2". Anything but plain numbers between plain spaces is one formula."""
+    words = source.quote(tokens[0], tokens[-1]).split(" ")
+    if not all(re.fullmatch(r"([-−–+]?(?!0[0-9])[0-9.]+([eE][-−+]?[0-9]+)?)?", word) for word in words):
+        return [tokens]
+    firsts = [i for i, token in enumerate(tokens) if i == 0 or tokens[i - 1].end < token.start]
+    return [tokens[start:end] for start, end in itertools.pairwise([*firsts, len(tokens)])]
+
+
+def finite_value(source: Source, tokens: list[Token], scope: Scope) -> tuple[float, set[str]]:
+    """Return the number that a formula comes to, and the constants that it uses."""
+    tree = read_formula(source, tokens, scope)
+    value = value_of(tree, scope.constants)
+    if not math.isfinite(value):
+        source.fail(tokens[0], "This does not come to a finite number.", swap(tokens[0], "1", tokens[-1]))
+    return value, set(symbols(tree))
 
 
 def start_state(

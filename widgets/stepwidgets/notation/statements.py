@@ -13,6 +13,8 @@ JOINING_WORDS = CLOSING_WORDS | {"when", "for", "given", "subject", "at"}
 OPENING_WORDS = JOINING_WORDS | {"solve", "let", "to", "that", "the", "initial", "condition", "conditions"}
 GAPS = {",", "\\quad"}
 RELATIONS = {"<", ">", "∈"}
+#: A double quote that follows no name is not a double prime. Inside a cell, a spreadsheet doubles it.
+QUOTED_CELL = re.compile(r'(?<![^\s,;=])(?<![\w)}] )["“]((?:[^"”]|""|”(?=\s*[-−–+=(]))+)["”](?![^\s,;.])')
 
 
 @dataclass(frozen=True)
@@ -35,17 +37,24 @@ class Statement:
         return first.text if len(self.left) == 1 and first.kind == "name" and not first.order else ""
 
 
+def read_tokens(source: Source) -> list[Token]:
+    """Return the tokens of a text. A spreadsheet's quotes are left out, and its tabs become gaps."""
+    text = QUOTED_CELL.sub(lambda cell: " " + cell[1].replace('""', '"\u200b') + " ", source.text)
+    tokens = without_latex(source, tokenize(Source(source.name, text)))
+    done = tokens[:1]
+    for last, token in itertools.pairwise(tokens):
+        is_within = last.text in ("=", "+", "-", "*", "/") or token.text in ("=", "*", "/")
+        is_within |= token.text in ("+", "-") and text[token.end : token.end + 1].isspace()
+        if "\t" in text[last.end : token.start] and not is_within and "end" not in (last.kind, token.kind):
+            done.append(Token("sign", "\\quad", last.end, token.start))
+        done.append(token)
+    return done
+
+
 def read_statements(source: Source) -> list[Statement]:
-    _warn_of_mixed_numbers(source)
-    tokens = _unwrapped(_without_named_moments(without_latex(source, tokenize(source))))
+    tokens = _unwrapped(_without_named_moments(read_tokens(source)))
     pieces = [piece for line in _lines(tokens) for piece in _pieces(line)]
     return [statement for piece in pieces for statement in _statements(source, piece)]
-
-
-def _warn_of_mixed_numbers(source: Source) -> None:
-    fraction = r"[¼½¾⅐-⅞]|\\[dt]?frac(?:\{[0-9]+\}\{[0-9]+\}|[0-9]{2})"
-    for match in re.finditer(rf"(?<![\w.^])[0-9]+ ?(?:{fraction})", source.text):
-        source.warn(f"{match[0]} is read as a product. If it is a mixed number, write it as a decimal.")
 
 
 def _without_named_moments(tokens: list[Token]) -> list[Token]:

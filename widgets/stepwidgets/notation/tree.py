@@ -122,6 +122,8 @@ def _written_product(node: Chain) -> str:
     divided = False
     for sign, factor in node.rest:
         part = written(factor) if isinstance(factor, Power) else _grouped(factor)
-        text = (f"({text})" if divided else text) + ("·" if sign == "*" else "/") + part
+        text = f"({text})" if divided else text
+        times = " * " if text[-1].isdecimal() and part[0].isdecimal() else "·"  # 2·5 looks like a decimal
+        text += (times if sign == "*" else "/") + part
         divided = sign == "/"
     return text

@@ -1,0 +1,160 @@
+"""Numbers that are written in several parts, such as 1½ and 3 × 10^4, and those that copying has damaged.
+
+A PDF loses the raised position of an exponent, so 10⁻² arrives as 10−2. Such text is refused, never guessed at.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from .names import Scope
+from .source import Source, Token, before, swap
+
+LOST_POWER = "An exponent may have lost its raised position here."
+#: The text that may have been an exponent: the −2t of e−2t cos t.
+EXPONENT = re.compile(r"\s*([-−–]?)\s*((?:(?!sin|cos)\w|\.[0-9]|\([^()\n]*\))+(?:/[\w.]*\w)?)")
+#: A fraction of two whole numbers, with its tokens joined by spaces. The second form is what ½ becomes.
+FRACTION = re.compile(r"\\frac \( ([0-9]+) \) / \( ([0-9]+) \) \\endfrac|\( ([0-9]+) / ([0-9]+) \)")
+
+
+def with_whole_numbers(source: Source, tokens: Sequence[Token], scope: Scope) -> list[Token]:
+    """Return the tokens with each mixed number as a sum. Refuse any number that has two readings."""
+    end = Token("end", "", tokens[-1].end, tokens[-1].end)
+    tokens = [end, end, *_with_times_signs(source, tokens, scope), end, end, end]
+    done: list[Token] = []
+    i = 2
+    while i < len(tokens) - 3:
+        token, length = tokens[i], 1
+        if token.kind == "number":
+            _check_e_notation(source, token, tokens[i + 1], scope)
+            _check_digits_that_follow(source, *tokens[i : i + 4])
+            if "^" not in (tokens[i - 1].text, tokens[i - 1].text == "-" and tokens[i - 2].text):
+                _check_power_of_ten(source, *tokens[i - 2 : i + 4])
+                length += _length_of_fraction(source, token, tokens[i + 1 : i + 10])
+        _check_minus(source, *tokens[i : i + 4])
+        if length > 1:
+            fraction = tokens[i + 1 : i + length]
+            opener, plus = (replace(token, kind="sign", text=text) for text in "(+")
+            done += [opener, token, plus, *fraction, replace(fraction[-1], text=")")]
+        else:
+            done.append(token)
+        i += length
+    return done
+
+
+def _with_times_signs(source: Source, tokens: Sequence[Token], scope: Scope) -> list[Token]:
+    """Read the letter x in 3 x 10^4 and 3x10^4 as a times sign, unless x is a name here."""
+    done: list[Token] = []
+    for i, token in enumerate(tokens):
+        joined = "".join(part.text for part in tokens[i : i + 3])
+        if not (done and done[-1].kind == "number" and re.match(r"[xX]10[-^1-9]", joined)):
+            done.append(token)
+            continue
+        letter = Token("sign", "*", token.start, token.start + 1)
+        if token.text[0] in scope and token.text not in scope:
+            source.fail(letter, "Multiply with *, not with x.", swap(letter, "*"))
+        if token.text in scope or not re.fullmatch("[xX][0-9]*", token.text):
+            done.append(token)
+        else:
+            digits = Token("number", token.text[1:], letter.end, token.end)
+            done += [letter, digits] if digits.text else [letter]
+    return done
+
+
+def _length_of_fraction(source: Source, whole: Token, coming: Sequence[Token]) -> int:
+    """Return how many of the coming tokens are the fraction of a mixed number."""
+    match = FRACTION.match(" ".join(token.text for token in coming))
+    if not match or source.quote(coming[0]).endswith("("):  # 2(1/2) is a product
+        return 0
+    top, bottom = (float(part) for part in match.groups() if part)
+    if not (whole.text.isdecimal() and top < bottom):
+        problem = "This could be a mixed number or a product. Put + or * before the fraction."
+        source.fail(coming[0], problem, before(coming[0], "*"))
+    return len(match[0].split())
+
+
+def _check_e_notation(source: Source, number: Token, then: Token, scope: Scope) -> None:
+    """Refuse 5e−2t, which is 0.05 t to a computer and 5e^(−2t) in a book."""
+    mantissa, e, _ = number.text.partition("e")
+    if not e or mantissa == "1":
+        return
+    touches = then.start == number.end and (then.kind in ("name", "number") or then.text == "(")
+    is_typeset = not re.fullmatch(r"[-+.\w]+", source.quote(number))
+    if touches or (is_typeset and then.text == scope.clock != ""):
+        start = number.start + len(mantissa) + 1
+        fixes = [*raised(source, start), *([] if then.kind == "number" else [before(then, "*")])]
+        source.fail(
+            number,
+            f"This could be a power of e, or the number {number.text[:20]} times what follows. "
+            "Write a power as in 5e^(-2t), and a product as in 5e-2*t.",
+            *fixes,
+        )
+
+
+def raised(source: Source, start: int) -> list[list[tuple[int, int, str]]]:
+    """Return the correction, if there is one, that makes an exponent of the text from `start` on."""
+    match = EXPONENT.match(source.text, start)
+    return [[(start, match.end(), f"^({match[1]}{match[2]})")]] if match else []
+
+
+def _check_digits_that_follow(source: Source, number: Token, *coming: Token) -> None:
+    """Refuse 1 000, 2 1/2, 0·5 and 11⁄2."""
+    first, second, third = coming
+    digits = second if first.text == "'" else first
+    if digits.kind == "number" and re.fullmatch(r"[0-9]{3}(\.[0-9]*)?", digits.text):
+        problem = "Write a number with nothing between its thousands, as in 10000."
+        source.fail(digits, problem, [(number.end, digits.start, "")])
+    if not number.text.isdecimal():
+        return
+    if first.text.isdecimal() and second.text == "/" and third.text.isdecimal():
+        mixed = f"({number.text} + {first.text}/{third.text})"
+        source.fail(number, f"Write a mixed number as a sum: {mixed[:40]}.", swap(number, mixed, third))
+    typed = source.quote(number, second)
+    if re.fullmatch("[0-9]+·[0-9]+", typed) and not second.text.startswith("10"):
+        problem = "This dot could be a decimal point or a times sign. Write . or * in its place."
+        source.fail(first, problem, swap(first, "."), swap(first, "*"))
+    if re.fullmatch("[0-9]{2,}⁄[0-9]", typed):
+        mixed = f"({number.text[:-1]} + {number.text[-1]}/{second.text})"
+        problem = "This could be a mixed number or one fraction. Write it with /, and with + if it is mixed."
+        source.fail(number, problem, swap(number, mixed, second), swap(first, "/"))
+
+
+def _check_power_of_ten(source: Source, factor: Token, times: Token, ten: Token, *coming: Token) -> None:
+    """Refuse 3×104, 3 × 10−2 and 10−2."""
+    first, second, third = coming
+    is_scaled = factor.kind == "number" and times.text == "*"
+    if ten.text == "10" and first.text == "-" and second.text.isdecimal():
+        is_tight = first.end == second.start
+        stands_alone = third.kind != "name" and third.text not in ("(", "/", "*", "^")
+        if not (is_scaled or (is_tight and stands_alone)):
+            return
+        exponent, last = f"-{second.text}", second
+        literal = swap(factor, f"({factor.text} * 10)", ten) if is_scaled else []
+        literal += [(ten.end, second.start, " - ")]
+    elif is_scaled and ten.text == "10" and first.text.isdecimal():
+        exponent, last, literal = first.text, first, []
+    elif is_scaled and re.fullmatch("10[1-9][0-9]?", ten.text) and source.quote(times) != "*":
+        exponent, last, literal = ten.text[2:], ten, swap(times, "*")
+    else:
+        return
+    if is_scaled and "e" not in factor.text.lower():
+        start, power = factor, f"{factor.text}e{exponent}"
+    else:
+        start, power = ten, f"1e{exponent}"
+    gap = " " if re.match(r"[\w(]", source.text[last.end :]) else ""
+    problem = f"{LOST_POWER} For a power of ten, write {power[:40]}."
+    source.fail(ten, problem, swap(start, power + gap, last), *([literal] if literal else []))
+
+
+def _check_minus(source: Source, base: Token, minus: Token, number: Token, then: Token) -> None:
+    """Refuse y′ = t−2. A book that puts spaces around = puts them around a minus too, except in an exponent."""
+    if minus.text != "-" or number.kind != "number" or then.text == ")":
+        return
+    is_base = (base.kind == "name" and base.text != "e") or base.text in (")", "10")
+    if is_base and source.text[base.end : number.start] == "−" and re.search(r"\s=\s", source.text):
+        source.fail(
+            minus,
+            f"{LOST_POWER} Write a power with ^, or put spaces around a minus sign.",
+            swap(minus, f"^(-{number.text})", number),
+            swap(minus, " − "),
+        )
