@@ -5,7 +5,7 @@ from stepwidgets.authoring import Exercise
 COOLING_STEP = Exercise(
     "cooling_step",
     "Write a function (temperature, h, k) that takes one implicit Euler step of T' = -k (T - 20).",
-    ranges={"temperature": (50, 100), "h": (1, 10), "k": (0.1, 0.5)},
+    ranges={"temperature": (-20, 100), "h": (1, 10), "k": (0.1, 0.5)},
     solution=lambda temperature, h, k: 20 + (temperature - 20) / (1 + h * k),
     slips={
         "That is the explicit step. Use the slope at the end of the step.": (

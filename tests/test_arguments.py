@@ -5,7 +5,6 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import stepwidgets as sw
-from stepwidgets.ui.parameters import read_number
 
 NONSENSE = [float("nan"), float("inf"), "0.1", None, True, 1j, [0.1], -1, 10**400]
 
@@ -71,32 +70,6 @@ def test_any_real_number_will_do(h):
 def test_zeros_are_valid(system, steps):
     result = sw.simulate(system, h=0.01, steps=steps)
     assert (len(result.t), result.status, result.verdict.kind) == (steps + 1, "finished", "stable")
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "0.25",
-        " .25 ",
-        "0,25",
-        "0,250",
-        "0.25 s",
-        "2.5e−1",
-        "2.5E-1s",
-        "1/4",
-        "h = 0.25",
-        "０.２５",
-        "0.25\u00a0s",
-    ],
-)
-def test_typed_numbers(text):
-    assert read_number("h", text, "s") == 0.25
-
-
-@pytest.mark.parametrize("text", ["", "abc", "1,000", "0.2.5", "10²", "1 1/2", "5 ms", "__import__('os')"])
-def test_unreadable_or_ambiguous_numbers_are_refused(text):
-    with pytest.raises(ValueError, match=r"^h "):
-        read_number("h", text, "s")
 
 
 def test_heavy_libraries_load_only_on_use():

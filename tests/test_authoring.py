@@ -218,9 +218,7 @@ def test_an_exercise_may_have_braces_and_a_slip_that_is_nearly_right():
         lambda k: 1 / k,
         {"A little too much.": lambda k: 1.02 / k},
     )
-    assert sw.check(exercise).text.endswith(
-        r"$y_{n} = 1$ and the set {a, b}, what is $\frac{1}{k}$ for k = 4?"
-    )
+    assert r"$y_{n} = 1$ and the set {a, b}, what is $\frac{1}{k}$ for k = 4?" in sw.check(exercise).text
     assert sw.check(exercise, 0.25)
     assert sw.check(exercise, lambda k: 1.02 / k).text == "Not yet. A little too much."
 

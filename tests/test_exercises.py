@@ -46,12 +46,11 @@ def test_the_solvers_pass_the_exercises(name, answer):
 
 
 @pytest.mark.parametrize("exercise", EXERCISES.values(), ids=EXERCISES)
-@pytest.mark.parametrize("student", [None, "Ada", 7])
-def test_each_slip_gets_its_own_message(exercise, student):
-    assert sw.check(exercise.name, exercise.solution, student)
-    assert sw.check(exercise.name, None, student).text.startswith("Not answered yet")
+def test_each_slip_gets_its_own_message(exercise):
+    assert sw.check(exercise.name, exercise.solution)
+    assert sw.check(exercise.name, None).text.startswith("Not answered yet")
     for message, slip in exercise.slips.items():
-        feedback = sw.check(exercise.name, slip, student)
+        feedback = sw.check(exercise.name, slip)
         assert not feedback and message in feedback.text
 
 
@@ -140,7 +139,7 @@ def test_nbgrader_can_grade_our_exercise_and_one_that_only_the_grader_holds(tmp_
         assert [book.find_submission("week", student).score for student in ("right", "wrong")] == [5, 0]
 
 
-@pytest.mark.parametrize("typed", ["{:.4f}", " {:.4f} s ", "{:.3e}", "2/{k}", "{comma}"])
+@pytest.mark.parametrize("typed", ["{:.4f}", " {:.4f} s ", "{:.3e}", "2/{k}", "{comma}", "h = 2000/{k} ms"])
 def test_the_answer_box_reads_numbers_as_people_type_them(typed):
     name, task, row, feedback = sw.answer_box("decay_limit").children
     name.value = "Ada"

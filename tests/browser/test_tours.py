@@ -101,6 +101,8 @@ def test_typing_then_copying_and_a_mistyped_value(app, visit):
         tab.page.get_by_label("Your answer").fill(f"{answer:.4f} s")
         tab.button("Check").click()
         expect(tab.page.locator(".sw-answer")).to_contain_text(words)
+    tab.page.get_by_label("Your answer").press_sequentially("9")
+    expect(tab.page.locator(".sw-answer").get_by_text("Right.")).to_be_hidden()
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import math
 
 from .marking import Exercise
 
-DECAY = {"y": (0.5, 3), "h": (0.05, 0.6), "k": (2, 12)}
+DECAY = {"y": (-3, 3), "h": (0.01, 1.5), "k": (0, 12)}
 NOT_OVERSHOOTING = "That is 1/k, where overshoot begins. It explodes only beyond 2/k."
 ROUNDED_DOWN = "That rounds the count down, so each substep would move too far. Round up."
 
@@ -19,7 +19,7 @@ EXERCISES = [
                 y * (1 - h * k)
             ),
             "A sign is wrong: the slope is -k y_next, so the hk comes over with a plus.": lambda y, h, k: (
-                y / (1 - h * k or 1e-9)
+                y / (1 - h * k)
             ),
             "That is an explicit step with the wrong sign. Divide by 1 + hk.": lambda y, h, k: (
                 y * (1 + h * k)
@@ -39,6 +39,7 @@ EXERCISES = [
             NOT_OVERSHOOTING: lambda k: 1 / k,
             "That is upside down: a stiffer decay needs a shorter step.": lambda k: k / 2,
         },
+        unit="s",
     ),
     Exercise(
         "explicit_decay_step",
@@ -63,11 +64,12 @@ EXERCISES = [
                 2 / k
             )
         },
+        unit="s",
     ),
     Exercise(
         "game_loop_step",
         "Write a function (p, v, a, h) that returns the new (p, v) after one step like the ball's, in the air.",
-        {"p": (0, 1), "v": (0.5, 3), "a": (-10, -3), "h": (0.1, 0.5)},
+        {"p": (-2, 2), "v": (-3, 3), "a": (-10, 10), "h": (0.01, 1.5)},
         lambda p, v, a, h: (p + h * (v + h * a), v + h * a),
         {
             "The position is updated from the old velocity, which is explicit Euler. Update v first.": lambda p, v, a, h: (
@@ -78,7 +80,7 @@ EXERCISES = [
                 p + h * v + h * h * a / 2,
                 v + h * a,
             ),
-            "A sign is wrong: a already points down, so add it.": lambda p, v, a, h: (
+            "A sign is wrong: a already has its own sign, so add it.": lambda p, v, a, h: (
                 p + h * (v - h * a),
                 v - h * a,
             ),
@@ -99,11 +101,12 @@ EXERCISES = [
             ),
             "That is h². Take the root.": lambda wavelength, a: wavelength / a,
         },
+        unit="s",
     ),
     Exercise(
         "substep_count",
         "Write a function (speed, h, x) that returns the speed rule's number of substeps.",
-        {"speed": (1, 20), "h": (0.05, 0.3), "x": (0.02, 0.1)},
+        {"speed": (0, 20), "h": (0.01, 1.5), "x": (0.02, 1.5)},
         lambda speed, h, x: max(1, math.ceil(speed * h / x)),
         {
             ROUNDED_DOWN: lambda speed, h, x: math.floor(speed * h / x),
@@ -113,7 +116,15 @@ EXERCISES = [
             "A count must be whole. Round up.": lambda speed, h, x: speed * h / x,
         },
         whole=True,
-        extra=((0.0, 0.1, 0.1), (2.0, 0.5, 0.25)),
+        # The ball is at rest, or needs exactly one or four substeps, or just over four.
+        extra=(
+            (0.0, 0.1, 0.1),
+            (0.5, 0.5, 0.25),
+            (2.0, 0.5, 0.25),
+            (2.00001, 0.5, 0.25),
+            (2.0, 0.50001, 0.25),
+            (2.0, 0.5, 0.24999),
+        ),
     ),
     Exercise(
         "first_substep",
@@ -126,5 +137,6 @@ EXERCISES = [
             ),
             "That is Δt². Take the root.": lambda a, x: x / a,
         },
+        unit="s",
     ),
 ]

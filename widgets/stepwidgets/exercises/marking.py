@@ -1,33 +1,35 @@
-"""How one exercise is marked."""
+"""An exercise, and how an answer to it is marked."""
 
+import functools
 import inspect
+import itertools
 import math
-import numbers
-import random
-import re
 import reprlib
-import unicodedata
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 import numpy as np
 
 from ..arguments import real
+from ..notation.numbers import read_number
 from ..numerics.user_code import require_function
 from ..wording import num
+from .inputs import PLACE, Inputs, drawn, edges, filled, is_placeholder, name_of, neighbours
 
-TRIALS = 12
-MOST_DRAWS = 1000  # of inputs, in search of some on which the slips differ from the solution
-#: A place for an argument, such as {k}. Braces that belong to LaTeX, as in \frac{h}{k} or y_{n}, are none.
-PLACE = re.compile(
-    r"(?P<latex>(?:\\[A-Za-z]+|[_^])(?:\{[^{}]*\})+)|\{(?P<name>\w+)(?::(?P<format>[^{}]*))?\}"
-)
+TRIALS = 30  # random inputs with three digits, and as many with nine, on which a function is tried
+MOST_DRAWS = 1000
+NUMBER_WITHIN = 0.01
+FUNCTION_WITHIN = 1e-7
+ROUND_OFF = 1e-13  # Two right formulas may differ as much as if each input had changed by this share.
+ASK_FOR_NAME = 'Write your own name in place of "your name", because the numbers in the task depend on it.'
 Formula = Callable[..., Any]
 
 
 @dataclass(frozen=True)
 class Feedback:
+    """What to tell the student. It is truthy only if the answer is right."""
+
     right: bool
     text: str
 
@@ -38,15 +40,15 @@ class Feedback:
         return self.text
 
 
-class Unusable(Exception):
-    """An answer that cannot be compared with anything. The message is for the student."""
+class NotYet(Exception):
+    """The answer is wrong or cannot be used. The message tells the student why."""
 
 
 @dataclass(frozen=True)
 class Exercise:
     """A formula to find. The answer is a function with `solution`'s arguments.
 
-    If `task` has places for those arguments, it is a numbers exercise, and a number will do too.
+    If `task` has places for those arguments, such as {k}, the exercise asks for a number instead.
     """
 
     name: str
@@ -54,19 +56,20 @@ class Exercise:
     ranges: Mapping[str, tuple[float, float]]
     solution: Formula
     slips: Mapping[str, Formula] = field(default_factory=dict)  # what to say, if the answer is this formula
-    whole: bool = False  # the answer is a count
-    extra: tuple[tuple[float, ...], ...] = ()  # inputs at the edges, tried as well
+    whole: bool = False  # the answer is a count, and must be exact
+    extra: tuple[Inputs, ...] = ()  # further inputs on which a function is tried
+    _: KW_ONLY
+    unit: str = ""
+    #: The relative tolerance. The default is NUMBER_WITHIN, or FUNCTION_WITHIN if the task asks for a function.
+    within: float = None  # type: ignore[assignment]
 
     def __post_init__(self) -> None:
         for name, ends in self.ranges.items():
             if np.shape(ends) != (2,):
                 raise TypeError(f"The range of {name} must be (low, high), not {reprlib.repr(ends)}.")
             real(f"{name}'s high end", ends[1], at_least=real(f"{name}'s low end", ends[0]))
-        formulas = {
-            "solution": self.solution,
-            **{f"The slip {said!r}": slip for said, slip in self.slips.items()},
-        }
-        for name, formula in formulas.items():
+        slips = {f"The slip {said!r}": slip for said, slip in self.slips.items()}
+        for name, formula in {"solution": self.solution, **slips}.items():
             require_function(name, formula, ", ".join(self.ranges))
         placed = {place["name"] for place in PLACE.finditer(self.task)}
         varying = {name for name, (low, high) in self.ranges.items() if low != high}
@@ -74,126 +77,183 @@ class Exercise:
             raise ValueError(
                 f"The task of {self.name!r} has no place for {{{unseen[0]}}}, so students never see it."
             )
+        if not isinstance(self.unit, str):
+            raise TypeError(f'unit must be text, such as "m/s", not {reprlib.repr(self.unit)}.')
+        default = NUMBER_WITHIN if self.takes_a_number else FUNCTION_WITHIN
+        within = real("within", default if self.within is None else self.within, at_least=0)
+        if within >= 1:
+            raise ValueError(
+                f"within is a share of the answer, such as 0.01 for 1%. It cannot be {within:g}."
+            )
+        object.__setattr__(self, "within", within)
 
     @property
     def takes_a_number(self) -> bool:
         return not self.ranges or any(place["name"] in self.ranges for place in PLACE.finditer(self.task))
 
     def task_for(self, student: Any) -> str:
-        """With that student's numbers."""
-        return self._task_for(self._inputs(student)[0])
+        """Return the task with this student's numbers, and with the answer's unit and tolerance."""
+        task = filled(self.task, dict(zip(self.ranges, self._own_inputs(student), strict=True)))
+        if not self.takes_a_number:
+            return f"{task} The result is in {self.unit}." if self.unit else task
+        if self.whole:
+            return f"{task} Give an exact whole number{f' of {self.unit}' if self.unit else ''}."
+        if self.unit:
+            return f"{task} Give the answer in {self.unit}, to within {self._percent}."
+        return f"{task} Give the answer as a plain number, to within {self._percent}."
 
-    def _task_for(self, inputs: tuple[float, ...]) -> str:
-        values = dict(zip(self.ranges, inputs, strict=True))
-
-        def fill(place: re.Match[str]) -> str:
-            if place["name"] not in values:
-                return place[0]
-            value = values[place["name"]]
-            return format(value, place["format"]) if place["format"] else num(value)
-
-        return PLACE.sub(fill, self.task)
-
-    def _inputs(self, student: Any) -> list[tuple[float, ...]]:
-        """Inputs on which every slip differs from the solution, or failing that as many as can.
-
-        Only `random()` is the same in every Python.
-        """
-        if not isinstance(student, str | numbers.Integral | None):
-            raise TypeError(f"student must be a name or a whole number, not {reprlib.repr(student)}.")
-        who = " ".join(
-            unicodedata.normalize("NFKC", "" if student is None else str(student)).casefold().split()
-        )
-        rng = random.Random(f"{self.name} {who}")
-        by_likeness: dict[int, list[tuple[float, ...]]] = {0: []}  # by how many slips look like the solution
-        for _ in range(MOST_DRAWS):
-            inputs = tuple(
-                float(f"{low + (high - low) * rng.random():.3g}") for low, high in self.ranges.values()
-            )
-            solution = self.solution(*inputs)
-            alike = sum(self._same(slip(*inputs), solution, 0.03) for slip in self.slips.values())
-            by_likeness.setdefault(alike, []).append(inputs)
-            if len(by_likeness[0]) == TRIALS:
-                break
-        return [inputs for alike in sorted(by_likeness) for inputs in by_likeness[alike]][:TRIALS]
-
-    def _same(self, a: Any, b: Any, tolerance: float) -> bool:
-        return np.shape(a) == np.shape(b) and bool(
-            np.allclose(a, b, rtol=0 if self.whole else tolerance, atol=1e-12)
-        )
+    @property
+    def _percent(self) -> str:
+        return f"{np.format_float_positional(100 * self.within, 6, fractional=False, trim='-')}%"
 
     def mark(self, answer: Any, student: Any) -> Feedback:
-        trials = self._inputs(student)
-        task = self._task_for(trials[0])
-        waiting = Feedback(False, f"Not answered yet. {task}")
-        if answer is None or answer is ...:
-            return waiting
+        """Mark a number, a typed text or a function."""
         try:
+            if answer is None or answer is ... or (isinstance(answer, str) and not answer.strip()):
+                raise NotImplementedError
+            if is_placeholder(student):
+                raise NotYet(ASK_FOR_NAME)
             if callable(answer):
-                trials, tolerance = [*trials, *self.extra], 1e-7
-                results = [self._call(answer, inputs) for inputs in trials]
-            elif self.takes_a_number:
-                trials, tolerance, results = trials[:1], 0.01, [_numbers(answer, "The answer is")]
-            else:
-                raise Unusable(
-                    f"The answer must be a function of ({', '.join(self.ranges)}), given without calling it."
-                )
+                return self._mark_function(answer)
+            if self.takes_a_number:
+                return self._mark_number(answer, student)
+            raise NotYet(
+                f"The answer must be a function of ({', '.join(self.ranges)}), given without calling it."
+            )
         except NotImplementedError:
-            return waiting
-        except Unusable as problem:
+            first = f"{ASK_FOR_NAME} This is an example: " if is_placeholder(student) else ""
+            return Feedback(False, f"Not answered yet. {first}{self.task_for(student)}")
+        except NotYet as problem:
             return Feedback(False, f"Not yet. {problem}")
 
-        def misses(formula: Formula) -> list[int]:
-            return [
-                i
-                for i, inputs in enumerate(trials)
-                if not self._same(results[i], formula(*inputs), tolerance)
-            ]
+    def _mark_number(self, answer: Any, student: Any) -> Feedback:
+        if isinstance(answer, str):
+            try:
+                answer = read_number("The answer", answer, self.unit)
+            except ValueError as error:
+                raise NotYet(error) from None
+        number, inputs = _numbers(answer, "The answer is"), self._own_inputs(student)
+        if self._agrees(number, self.solution, inputs, self.within):
+            return Feedback(True, "Right.")
+        missed = "the right count" if self.whole else f"within {self._percent} of the answer"
+        said = self._slip(lambda _: number, [inputs], self.within)
+        raise NotYet(said or f"That is not {missed}. {self.task_for(student)}")
 
-        if not (wrong := misses(self.solution)):
-            return Feedback(
-                True, f"Right, on all {len(trials)} inputs tried." if callable(answer) else "Right."
-            )
-        slips = {**self.slips, "The sign is wrong.": lambda *inputs: -np.array(self.solution(*inputs), float)}
-        for message, slip in slips.items():
-            if not misses(slip):
-                return Feedback(False, f"Not yet. {message}")
-        if not callable(answer):
-            return Feedback(
-                False, f"Not yet: that is not {'the count' if self.whole else 'within 1%'}. {task}"
-            )
-        inputs, got = trials[wrong[0]], results[wrong[0]]
-        return Feedback(
-            False,
-            f"Not yet. For {self._shown(inputs)} it returns {_text(got)}, and should return {_text(self.solution(*inputs))}.",
-        )
-
-    def _shown(self, inputs: tuple[float, ...]) -> str:
-        return ", ".join(f"{name} = {num(value)}" for name, value in zip(self.ranges, inputs, strict=True))
-
-    def _call(self, function: Formula, inputs: tuple[float, ...]) -> Any:
+    def _mark_function(self, function: Formula) -> Feedback:
         try:
-            inspect.signature(function).bind(*inputs)
+            inspect.signature(function).bind(*self.ranges)
         except TypeError:
-            raise Unusable(f"Your function must take ({', '.join(self.ranges)}).") from None
+            raise NotYet(f"Your function must take ({', '.join(self.ranges)}).") from None
         except ValueError:
             pass  # a built-in with no signature
+        within = min(self.within, FUNCTION_WITHIN) if self.takes_a_number else self.within
+        result = functools.cache(functools.partial(self._call, function))
+        for inputs in self._trials:
+            if not self._agrees(result(inputs), self.solution, inputs, within):
+                raise NotYet(
+                    self._slip(result, self._trials, within)
+                    or f"For {self._shown(inputs)} it returns {_text(result(inputs))}, "
+                    f"and should return {_text(self.solution(*inputs))}."
+                )
+        return Feedback(True, f"Right, on all {len(self._trials)} inputs tried.")
+
+    def _slip(self, result: Callable[[Inputs], Any], trials: list[Inputs], within: float) -> str:
+        """Return the message of the first slip that gives the student's results wherever it is defined."""
+        slips = {**self.slips, "The sign is wrong.": lambda *inputs: -np.array(self.solution(*inputs), float)}
+        for message, slip in slips.items():
+            defined = (inputs for inputs in trials if _value(slip, inputs) is not None)
+            agreements = (self._agrees(result(inputs), slip, inputs, within) for inputs in defined)
+            if next(agreements, False) and all(agreements):
+                return message
+        return ""
+
+    def _agrees(self, got: Any, formula: Formula, inputs: Inputs, within: float) -> bool:
+        wanted = _value(formula, inputs)
+        if wanted is None or np.shape(got) != wanted.shape:
+            return False
+        excess = np.abs(got - wanted) - (ROUND_OFF if self.whole else within) * np.abs(wanted)
+        if (excess <= 0).all():
+            return True
+        # A result that should be zero may be 1e-17. Of the two sides the calmer counts, as one may have a jump.
+        changes = (
+            [_change(formula, near, wanted) for near in pair] for pair in neighbours(inputs, ROUND_OFF)
+        )
+        return bool((excess <= sum(np.minimum(*pair) for pair in changes)).all())
+
+    def _drawn(self, seed: str, digits: int = 3, task: str = "") -> Iterator[Inputs]:
+        """Yield the random inputs on which the solution exists."""
+        draws = itertools.islice(drawn(f"{self.name} {seed}", self.ranges, digits, task), MOST_DRAWS)
+        defined = (inputs for inputs in draws if _value(self.solution, inputs) is not None)
+        if (first := next(defined, None)) is None:
+            raise ValueError(
+                f"The solution of {self.name!r} gives no finite number on inputs from its ranges."
+            )
+        return itertools.chain([first], defined)
+
+    def _own_inputs(self, student: Any) -> Inputs:
+        """Return this student's numbers: the first on which as few slips as possible look like the solution."""
+        by_likeness: dict[int, Inputs] = {}
+        for inputs in self._drawn(name_of(student), task=self.task):
+            slips = [value for slip in self.slips.values() if (value := _value(slip, inputs)) is not None]
+            alike = sum(self._agrees(value, self.solution, inputs, 3 * self.within) for value in slips)
+            by_likeness.setdefault(alike, inputs)
+            if not alike:
+                break
+        return by_likeness[min(by_likeness)]
+
+    @functools.cached_property
+    def _trials(self) -> list[Inputs]:
+        """The inputs for a function, the same for every student. Short numbers come first, as a message shows one."""
+        short, long = (list(itertools.islice(self._drawn("trials", digits), TRIALS)) for digits in (3, 9))
+        chosen = (*short, *edges(self.ranges, itertools.cycle(short)), *long)
+        safe = [inputs for inputs in chosen if self._is_away_from_jumps(inputs)]
+        return list(dict.fromkeys([*(safe or short), *map(tuple, self.extra)]))
+
+    def _is_away_from_jumps(self, inputs: Inputs) -> bool:
+        """Return whether the solution exists here, and is no count or yes-or-no that is about to change by one."""
+        value, nearby = _value(self.solution, inputs), itertools.chain(*neighbours(inputs, 1e-7))
+        return value is not None and all((_change(self.solution, near, value) != 1).all() for near in nearby)
+
+    def _shown(self, inputs: Inputs) -> str:
+        return ", ".join(
+            f"{name} = {num(value, 15)}" for name, value in zip(self.ranges, inputs, strict=True)
+        )
+
+    def _call(self, function: Formula, inputs: Inputs) -> Any:
         try:
             with np.errstate(all="ignore"):
                 result = function(*inputs)
         except NotImplementedError:
             raise
         except (Exception, SystemExit) as error:
-            raise Unusable(
+            raise NotYet(
                 f"For {self._shown(inputs)} your function raised {type(error).__name__}: {error}"
             ) from None
         if result is ...:
             raise NotImplementedError
         if result is None:
-            raise Unusable("Your function returns nothing. Does it end with a return?")
+            raise NotYet("Your function returns nothing. Does it end with a return?")
         if isinstance(result, bool) and isinstance(self.solution(*inputs), bool | np.bool_):
             return float(result)
         return _numbers(result, "Your function returns")
+
+
+def _value(formula: Formula, inputs: Inputs) -> Any:
+    """Return the result of one of the teacher's formulas as an array, or None where it is not defined."""
+    try:
+        with np.errstate(all="ignore"):
+            result = formula(*inputs)
+    except (ArithmeticError, ValueError):
+        return None
+    if np.iscomplexobj(result):
+        return None
+    value = np.array(result, float).squeeze()
+    return value if np.isfinite(value).all() else None
+
+
+def _change(formula: Formula, inputs: Inputs, before: Any) -> Any:
+    after = _value(formula, inputs)
+    return np.zeros_like(before) if after is None else np.abs(after - before)
 
 
 def _numbers(value: Any, what: str) -> Any:
@@ -202,7 +262,7 @@ def _numbers(value: Any, what: str) -> Any:
             raise TypeError
         return np.array(value, float).squeeze()
     except (TypeError, ValueError, OverflowError):
-        raise Unusable(f"{what} {reprlib.repr(value)}, where real numbers are needed.") from None
+        raise NotYet(f"{what} {reprlib.repr(value)}, where real numbers are needed.") from None
 
 
 def _text(value: Any) -> str:

@@ -8,7 +8,7 @@ EXERCISES = [
     Exercise(
         "heat_step",
         "Write a function (left, u, right, r) that returns a point's temperature after one explicit heat step.",
-        {"left": (100, 300), "u": (500, 900), "right": (320, 450), "r": (0.1, 0.45)},
+        {"left": (-400, 900), "u": (-400, 900), "right": (-400, 900), "r": (0, 1.5)},
         lambda left, u, right, r: u + r * (left - 2 * u + right),
         {
             "A sign is wrong: a point that is hotter than its neighbours must cool.": lambda left, u, right, r: (
@@ -32,11 +32,12 @@ EXERCISES = [
             ),
             "For heat, the cell's width is squared.": lambda diffusivity, dx: dx / (2 * diffusivity),
         },
+        unit="s",
     ),
     Exercise(
         "adams_bashforth_step",
         "Write a function (y, slope, previous_slope, h) that returns y after one Adams-Bashforth 2 step.",
-        {"y": (0.5, 2), "slope": (2, 4), "previous_slope": (-2, -0.5), "h": (0.1, 0.5)},
+        {"y": (-2, 2), "slope": (-4, 4), "previous_slope": (-4, 4), "h": (0.01, 1.5)},
         lambda y, slope, previous_slope, h: y + h * (3 * slope - previous_slope) / 2,
         {
             "The two slopes are swapped. The newer one gets 3/2.": lambda y, slope, previous_slope, h: (
@@ -67,7 +68,7 @@ EXERCISES = [
     Exercise(
         "rk4_last_row",
         "Write a function (y, h, k1, k2, k3, k4) that returns the new y from RK4's four slopes.",
-        {"y": (0.2, 0.6), "h": (0.3, 0.7), "k1": (4, 6), "k2": (1, 2), "k3": (0.2, 0.8), "k4": (2, 3)},
+        {"y": (-2, 2), "h": (0.01, 1.5), "k1": (-5, 5), "k2": (-5, 5), "k3": (-5, 5), "k4": (-5, 5)},
         lambda y, h, k1, k2, k3, k4: y + h * (k1 + 2 * k2 + 2 * k3 + k4) / 6,
         {
             "The weights are not equal: the two middle slopes count double.": lambda y, h, k1, k2, k3, k4: (
@@ -97,11 +98,12 @@ EXERCISES = [
                 0.9 * h * math.sqrt(tolerance / estimate)
             ),
         },
+        unit="s",
     ),
     Exercise(
         "interpolated_place",
         "Write a function (previous, latest, saved, h) that returns where to draw a body, when the accumulator still holds the time saved.",
-        {"previous": (0.2, 1), "latest": (2, 4), "saved": (0.002, 0.007), "h": (0.02, 0.03)},
+        {"previous": (-4, 4), "latest": (-4, 4), "saved": (0, 0.019), "h": (0.02, 0.03)},
         lambda previous, latest, saved, h: previous + saved / h * (latest - previous),
         {
             "The weights are swapped. With nothing saved, draw the previous state.": lambda previous, latest, saved, h: (
@@ -129,5 +131,6 @@ EXERCISES = [
             ),
         },
         whole=True,
+        unit="steps",
     ),
 ]

@@ -1,14 +1,8 @@
 """What an answer box says, apart from its widgets, so that the static site can have one too."""
 
-import re
-
 from ..ui import catalogue
-from ..ui.parameters import read_number
 from . import exercise_named
 from .marking import Exercise
-
-SI_UNIT = re.compile(r"(?<=[\d\s.])\s*(?:m/s|N/m|/s|s|m|J|(?:sub)?steps)\s*$")
-MOST_NAME = 200  # characters
 
 
 class AnswerSheet:
@@ -21,11 +15,7 @@ class AnswerSheet:
         catalogue.announce("answer_box", self)
 
     def task(self, student: str) -> str:
-        return self.exercise.task_for(student[:MOST_NAME])
+        return self.exercise.task_for(student)
 
     def mark(self, student: str, typed: str) -> str:
-        try:
-            number = read_number("The answer", SI_UNIT.sub("", typed)) if typed.strip() else None
-            return self.exercise.mark(number, student[:MOST_NAME]).text
-        except ValueError as error:
-            return str(error)
+        return self.exercise.mark(typed, student).text

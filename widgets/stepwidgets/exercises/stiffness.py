@@ -5,7 +5,7 @@ import math
 from .basics import NOT_OVERSHOOTING, ROUNDED_DOWN
 from .marking import Exercise
 
-SPRING = {"q": (0.5, 2), "v": (1, 4), "h": (0.05, 0.3), "k": (10, 60)}
+SPRING = {"q": (-5, 5), "v": (-20, 20), "h": (0.01, 1.5), "k": (0, 30)}
 
 
 def _explicit(q: float, v: float, h: float, k: float) -> tuple[float, float]:
@@ -17,7 +17,7 @@ def _symplectic(q: float, v: float, h: float, k: float) -> tuple[float, float]:
 
 
 def _implicit(q: float, v: float, h: float, k: float) -> tuple[float, float]:
-    v = (v - h * k * q) / (1 + h * h * k or 1e-9)
+    v = (v - h * k * q) / (1 + h * h * k)
     return q + h * v, v
 
 
@@ -25,7 +25,7 @@ EXERCISES = [
     Exercise(
         "implicit_line_step",
         "Write a function (y, h, k, force) that returns y after one implicit Euler step of y' = force - ky.",
-        {"y": (0.1, 1), "h": (0.02, 0.3), "k": (5, 50), "force": (1, 4)},
+        {"y": (-5, 5), "h": (0.01, 1.5), "k": (0, 20), "force": (-20, 20)},
         lambda y, h, k, force: (y + h * force) / (1 + h * k),
         {
             "That is the explicit step. Put y_next into the slope, and solve for it.": lambda y, h, k, force: (
@@ -35,7 +35,7 @@ EXERCISES = [
                 y / (1 + h * k) + h * force
             ),
             "A sign is wrong: the hk comes over with a plus.": lambda y, h, k, force: (
-                (y + h * force) / (1 - h * k or 1e-9)
+                (y + h * force) / (1 - h * k)
             ),
         },
     ),
@@ -50,6 +50,7 @@ EXERCISES = [
             ),
             "That is k. The step is its inverse.": lambda force, tolerance: force / tolerance,
         },
+        unit="s",
     ),
     Exercise(
         "symplectic_spring_step",
@@ -77,6 +78,7 @@ EXERCISES = [
             "That is the limit for a decay. A spring swings at ω = √(k/m).": lambda m, k: 2 * m / k,
             "That is the period, 2π/ω. The limit is 2/ω.": lambda m, k: 2 * math.pi * math.sqrt(m / k),
         },
+        unit="s",
     ),
     Exercise(
         "implicit_spring_step",
@@ -113,14 +115,14 @@ EXERCISES = [
     Exercise(
         "trapezoid_factor",
         "Write a function (h, k) that returns what one trapezoid step multiplies y by, for y' = -ky.",
-        {"h": (0.1, 1), "k": (1, 30)},
+        {"h": (0.01, 1.5), "k": (0, 30)},
         lambda h, k: (2 - h * k) / (2 + h * k),
         {
             "Each of the two slopes acts for only half the step.": lambda h, k: (1 - h * k) / (1 + h * k),
             "That is the explicit midpoint method. The trapezoid's second slope is at the unknown end.": lambda h, k: (
                 1 - h * k + (h * k) ** 2 / 2
             ),
-            "The signs are swapped.": lambda h, k: (2 + h * k) / (2 - h * k or 1e-9),
+            "The signs are swapped.": lambda h, k: (2 + h * k) / (2 - h * k),
         },
     ),
     Exercise(
@@ -138,7 +140,7 @@ EXERCISES = [
     Exercise(
         "upwind_step",
         "Write a function (left, u, right, courant) that returns a cell's new value under upwind, for flow to the right.",
-        {"left": (1, 2), "u": (0.4, 0.8), "right": (-1, 0), "courant": (0.2, 0.9)},
+        {"left": (-2, 2), "u": (-2, 2), "right": (-2, 2), "courant": (0, 1.5)},
         lambda left, u, right, courant: u - courant * (u - left),
         {
             "That looks downwind. The flow comes from the left.": lambda left, u, right, courant: (
@@ -159,10 +161,11 @@ EXERCISES = [
         lambda c, spacing: math.ceil(c / 60 / spacing - 1e-9),
         {ROUNDED_DOWN: lambda c, spacing: math.floor(c / 60 / spacing + 1e-9)},
         whole=True,
+        unit="substeps",
     ),
     Exercise(
         "local_limit",
-        "For y' = -{a} y³, what limit on explicit Euler's h does the Jacobian at y = {y} predict?",
+        "For y' = -{a} y³, with t in seconds, what limit on explicit Euler's h does the Jacobian at y = {y} predict?",
         {"a": (2, 30), "y": (1.2, 3)},
         lambda a, y: 2 / (3 * a * y * y),
         {
@@ -173,11 +176,13 @@ EXERCISES = [
                 2 / (a * y * y)
             ),
         },
+        unit="s",
+        extra=((3.0, -2.0),),
     ),
     Exercise(
         "heun_factor",
         "Write a function (z) that returns what one step of Heun's method multiplies y by, for y' = λy with z = hλ.",
-        {"z": (-3, -0.4)},
+        {"z": (-3, 2)},
         lambda z: 1 + z + z * z / 2,
         {
             "That is explicit Euler, which is only Heun's first guess.": lambda z: 1 + z,

@@ -2,6 +2,8 @@
 
 import re
 
+from .numbers import DECIMAL_COMMA, THOUSANDS_OR_DECIMAL, TIMES_TEN
+
 #: These stand for a ruled line, and for the brackets of a list that has a factor.
 RULE_SIGN, OPENS, CLOSES = "¦⟦⟧"
 
@@ -11,14 +13,20 @@ WRAPPING = re.compile(  # of LaTeX or NumPy
 RULE = re.compile(r"\\hline|^[ \t|+:]*(?:[-=_─━—–]{2}|:-|-:)[-=_─━—–|+:┼╋ \t]*(?=\r?$)", re.MULTILINE)
 MARKDOWN_HEADER = re.compile(rf"\A\s*\|[^\r\n]*\|(?=[ \t]*\r?\n{RULE_SIGN})")
 HEADING = re.compile(r"[\s$*]*(?:(?!sqrt)[A-Za-z][\w{},$* ]*)?")
-FACTORED = re.compile(r"(?<=[*\d)])[ \t]*\[[^][;\n]*\]|\[[^][;\n]*\](?=[ \t]*[*/])")
+#: A list in square brackets, or in round ones that hold a comma or two numbers with a space between them.
+LIST = r"(?:\[[^][;\n]*\]|(?<![^\W\d])\((?=[^()]*(?:,|\d[ \t]+[-−]?\d))[^();\n]*\))"
+FACTORED = re.compile(rf"(?<=[*\d)])[ \t]*{LIST}|{LIST}(?=[ \t]*[*/])")
+SPACED = re.compile(r"[\d,] +[-−]?\d")  # People type such spaces, and a spreadsheet does not.
+QUOTED = re.compile(r'"[^"\n]*"')
 
 
 def bare(text: str) -> str:
-    text = WRAPPING.sub(lambda found: _blank(found[0]), text.replace("│", "|"))
+    """Return the text with only its numbers and the signs that part them."""
+    text = QUOTED.sub(lambda cell: f" {_with_points(cell[0][1:-1])} ", TIMES_TEN.sub(r"\1×", text))
+    text = WRAPPING.sub(lambda found: _blank(found[0]), text.replace("│", "|").replace("\ufeff", " "))
     text = RULE.sub(lambda found: RULE_SIGN.ljust(len(found[0])), text)
     text = MARKDOWN_HEADER.sub(lambda found: _without_headings(found[0]), text)
-    text = FACTORED.sub(lambda found: found[0].replace("[", OPENS).replace("]", CLOSES), text)
+    text = FACTORED.sub(lambda found: re.sub(r"[\[(](.*).", rf"{OPENS}\1{CLOSES}", found[0]), text)
     return _with_cells(text)
 
 
@@ -30,14 +38,42 @@ def _without_headings(row: str) -> str:
     return _blank(row) if all(HEADING.fullmatch(cell) for cell in row.split("|")) else row
 
 
+def _with_points(cell: str) -> str:
+    """Inside one cell, a comma between digits is a decimal comma. That of 1,000 stays, so it is refused."""
+    return cell if THOUSANDS_OR_DECIMAL.search(cell) else DECIMAL_COMMA.sub(r"\1.", cell)
+
+
 def _with_cells(text: str) -> str:
-    """A spreadsheet ends each cell with a tab, the empty ones too. Such tabs become the & of LaTeX."""
-    if re.search(r"[|&\[=]", text) or not re.search(r"\S *\t+ *\S", text):
-        return text
+    """Put the & of LaTeX between a spreadsheet's cells, so that the empty ones keep their places."""
     lines = text.splitlines(keepends=True)
-    indent = min(len(line) - len(line.lstrip("\t")) for line in lines if line.strip())
-    ends = (max(indent, len(line.rstrip())) for line in lines)
-    return "".join(
-        line[:indent] + re.sub(r"(?<!,)\t", "&", line[indent:end]) + line[end:]
-        for line, end in zip(lines, ends, strict=True)
-    )
+    if re.search(r"[|&\[=]", text) or not (
+        between := _cell_separator([line for line in lines if line.strip()])
+    ):
+        return text
+    indent = min(len(line) - len(line.lstrip(between)) for line in lines if line.strip())
+    rows: list[str] = []
+    for line in lines:
+        end = max(indent, len(line.rstrip().rstrip(between + " ")))
+        cells = line[indent:end].split(between)
+        if not rows and all(HEADING.fullmatch(cell) for cell in cells) and sum(map(bool, cells)) > 1:
+            end = indent  # a row of headings
+        row = "&".join(map(_with_points, cells))[: end - indent]
+        rows.append(_blank(line[:indent]) + row + re.sub(r"[^\r\n]", " ", line[end:]))
+    return "".join(rows)
+
+
+def _cell_separator(lines: list[str]) -> str:
+    """Return a tab for pasted cells, and a semicolon or a comma for a CSV file, which has as many in each line."""
+    if any(re.search(r"[^\s,] *\t+ *\S", line) for line in lines):
+        return "\t"
+    for between in ";,":
+        counts = {line.count(between) for line in lines}
+        parts_cells = any(re.search(rf"{between} *\S", line) for line in lines)
+        if (
+            len(lines) > 1
+            and len(counts) == 1
+            and parts_cells
+            and not any(SPACED.search(line) for line in lines)
+        ):
+            return between
+    return ""

@@ -2,21 +2,21 @@
 
 import functools
 import itertools
-import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NoReturn
 
-from .evaluate import value_of
-from .expression import read_formula
-from .latex import without_latex
-from .names import Scope
+from .numbers import number_from
 from .pasted import CLOSES, OPENS, RULE_SIGN, bare
 from .source import Source, Token, outermost, partners
 from .tokens import tokenize
 
 DECIMAL_COMMA = "Write decimals with a point, as in 0.5, and thousands with no comma. Put a space after a comma that parts two numbers."
+SPACED_MINUS = "A minus sign with a space after it could be a subtraction or a negative number. Remove that space, or put commas between the numbers."
+MIXED = "A space stands inside this number or between two numbers. Write thousands with no space, and put a comma between numbers."
+#: A spreadsheet writes #DIV/0!, #N/A or ### in a cell that has no number. It must not pass for a comment.
+ERROR_CELL = re.compile(r"^[^#\n]*?(#(?:[A-Z¡¿][^\sa-z]|##+(?![# ]*[^\W\d])))", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -27,12 +27,19 @@ class Row:
     bar: int | None  # how many of them stand left of an upright bar, if there is one
     under_rule: bool  # a line is ruled across the table just above it
     label: str  # the b of "b = [1/2, 1/2]"
+    #: The index of a number such as "1 − 1", if it could also be two numbers, of which the second is negative.
+    _doubtful: int | None
     _source: Source
     _places: tuple[Token, ...]
 
     def refuse(self, problem: str, index: int = 0) -> NoReturn:
         """Raise a ValueError that points at one of the numbers."""
         self._source.fail(self._places[index], problem)
+
+    def refuse_if_doubtful(self) -> None:
+        """Raise a ValueError if a minus sign in this row could mean a subtraction or a negative number."""
+        if self._doubtful is not None:
+            self.refuse(SPACED_MINUS, self._doubtful)
 
     def stands_apart(self, index: int) -> bool:
         """Whether there is room for another number in the blank before this one."""
@@ -45,6 +52,9 @@ class Row:
 def read_table(name: str, text: str) -> list[Row]:
     """Rows end at a new line, a semicolon or a closing square bracket. Commas, spaces or & part their numbers."""
     source = Source(name, text)
+    if error := ERROR_CELL.search(text):
+        problem = "This cell holds a spreadsheet's error, and no number. A comment starts with # and a space."
+        source.fail(Token("sign", error[1], *error.span(1)), problem)
     rows: list[Row] = []
     under_rule, label = False, ""
     for tokens in _lines(source, tokenize(Source(name, bare(text)))):
@@ -66,6 +76,14 @@ def read_row(name: str, text: str) -> Row:
     pairs = [row for row in rows if len(row.numbers) == 2]
     if len(rows) > 1 and pairs and max(len(row.numbers) for row in rows) == 2 and re.search(r"\d,\d", text):
         pairs[0].refuse(DECIMAL_COMMA)  # as in 0,5; 1; 0,5
+    for row in rows:
+        if len(row.numbers) > 1:
+            row.refuse_if_doubtful()
+        for index, place in enumerate(row._places):
+            if place.kind == "number" and text[place.start] in "\t;,":
+                row.refuse("This cell is empty. Write a number in it.", index)
+        if len(row.numbers) == 2 < len(rows) and re.match(r"\d+ \d{3}\b", text[row._places[0].start :]):
+            row.refuse(MIXED)  # as in a column with 1 200 in it
     return functools.reduce(Row.followed_by, rows)
 
 
@@ -98,8 +116,27 @@ def _row(source: Source, tokens: list[Token]) -> Row:
     else:
         entries, bar = _entries(source, tokens)
         formulas = entries
-    numbers = tuple(_value(source, formula) for formula in formulas)
-    return Row(numbers, bar, False, "", source, tuple(entry[0] for entry in entries))
+    numbers = tuple(number_from(source, formula) for formula in formulas)
+    return Row(
+        numbers,
+        bar,
+        False,
+        "",
+        _doubtful(entries[bar or 0 :], tokens, bar or 0),
+        source,
+        tuple(entry[0] for entry in entries),
+    )
+
+
+def _doubtful(entries: list[list[Token]], tokens: list[Token], skipped: int) -> int | None:
+    """Return the index of the first entry with a spaced minus sign, unless commas or wide gaps part the entries."""
+    gaps = [after[0].start - entry[-1].end for entry, after in itertools.pairwise(entries)]
+    if any(token.text in (",", "&") for token in tokens) or min(gaps, default=1) > 1:
+        return None
+    for index, entry in enumerate(entries, skipped):
+        if any(i and entry[i].text == "-" and entry[i].start > entry[i - 1].end for i in outermost(entry)):
+            return index
+    return None
 
 
 def _entries(source: Source, tokens: list[Token]) -> tuple[list[list[Token]], int | None]:
@@ -119,6 +156,9 @@ def _entries(source: Source, tokens: list[Token]) -> tuple[list[list[Token]], in
         cut = tokens[after] if after < len(tokens) else None
         if len(found) > 1:
             _refuse_decimal_comma(source, tokens, before, after)
+            _refuse_space_in_a_number(
+                source, found, any(tokens[i].text != "|" for i in cuts if 0 < i < len(tokens) - 1)
+            )
         if not found and cut and cut.text == ",":
             source.fail(cut, "A number is missing before this comma.")
         if not found and cut and cut.text == "&" and before >= 0:  # an empty cell
@@ -146,6 +186,14 @@ def _spaced_entries(tokens: list[Token]) -> list[list[Token]]:
     return [tokens[start:end] for start, end in itertools.pairwise([*starts, len(tokens)])]
 
 
+def _refuse_space_in_a_number(source: Source, found: list[list[Token]], has_commas: bool) -> None:
+    """A space parts no numbers in a row that has commas or cells, and none in "1 000"."""
+    for entry, following in itertools.pairwise(found):
+        across = source.text[entry[-1].end - 1 : following[0].end]
+        if has_commas or re.match(r"\d(?: 0\d\d|[\u00a0\u2009\u202f]\d{3})(?!\d)", across):
+            source.fail(entry[0], MIXED)
+
+
 def _refuse_decimal_comma(source: Source, tokens: list[Token], *cuts: int) -> None:
     """Where spaces part the numbers, a comma between two digits can only be a decimal one."""
     for comma in (tokens[i] for i in cuts if 0 < i < len(tokens)):
@@ -161,16 +209,3 @@ def _refuse_comma_in_a_number(source: Source, tokens: list[Token], cuts: list[in
         whole = re.search(r"(?<![\w./])\d+\Z", before) and re.match(r"\d+(?![\w./])", after)
         if whole and (spaced or re.match(r"0\d", after)):
             source.fail(comma, DECIMAL_COMMA)
-
-
-def _value(source: Source, entry: list[Token]) -> float:
-    tokens = without_latex(source, entry)
-    if not tokens:
-        source.fail(entry[0], "Expected a number, such as 1/2.")
-    for digits, then in itertools.pairwise(entry):
-        if digits.kind == "number" and then.text == "(" and source.quote(then) != "(":
-            source.fail(digits, "Write a number such as 1½ as one fraction, 3/2.")
-    value = value_of(read_formula(source, tokens, Scope()), {})
-    if not math.isfinite(value):
-        source.fail(entry[0], "This does not come to a finite number.")
-    return value + 0.0  # which has no minus sign at zero

@@ -1,7 +1,9 @@
 """A numbers exercise that can be answered without writing code, and so in the app."""
 
 from html import escape
+from importlib.resources import files
 
+import anywidget
 import ipywidgets
 
 from ..exercises.marking import Exercise
@@ -18,12 +20,20 @@ STYLE = """<style>
 </style>"""
 
 
+class StaleMarkHider(anywidget.AnyWidget):
+    """Hides the mark as soon as the student edits the answer."""
+
+    _esm = (files(__package__) / "stale_mark.js").read_text(encoding="utf-8")
+
+
 def answer_box(exercise: str | Exercise) -> ipywidgets.VBox:
     """The task, with boxes for a name and an answer. Its feedback is that of `check`."""
     sheet = AnswerSheet(exercise)
     look = {"style": {"description_width": "initial"}}
     name = ipywidgets.Text(description="Your name", placeholder="for numbers of your own", **look)
     answer = ipywidgets.Text(description="Your answer", continuous_update=False, **look)
+    answer.add_class("sw-typed")
+    unit, hider = ipywidgets.Label(sheet.exercise.unit), StaleMarkHider()
     button = ipywidgets.Button(description="Check")
     task, feedback = ipywidgets.HTML(), ipywidgets.HTML()
 
@@ -33,16 +43,18 @@ def answer_box(exercise: str | Exercise) -> ipywidgets.VBox:
 
     def mark(_event: object) -> None:
         said = sheet.mark(name.value, answer.value)
-        feedback.value = f'<p role="alert"><strong>{escape(said)}</strong></p>'
+        feedback.value = (
+            f'<p role="alert" data-marked="{escape(answer.value)}"><strong>{escape(said)}</strong></p>'
+        )
 
     show_task()
     name.observe(show_task, "value")
     answer.observe(mark, "value")
     button.on_click(mark)
-    row = ipywidgets.HBox([answer, button])
+    row = ipywidgets.HBox([answer, unit, button, hider])
     box = ipywidgets.VBox([name, task, row, feedback])
     box.add_class("sw-answer")
     box._sheet = sheet  # for pages without widgets
-    housekeeping.wanted_with_parts(box, name, task, row, answer, button, feedback)
+    housekeeping.wanted_with_parts(box, *box.children, *row.children)
     converting.offer(box, lambda _: f"<p>{escape(sheet.task(''))}</p>")
     return box

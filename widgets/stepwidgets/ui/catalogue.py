@@ -35,15 +35,6 @@ def is_stand_in(lesson: type) -> bool:
     return lesson.__name__ == parent.__name__ and "draw" not in vars(lesson) and parent.__name__ != "Lesson"
 
 
-def names_answered_to(lesson: Any) -> set[str]:
-    """Its name, and that of the module which holds its `draw`: stored links of format 1 may have either."""
-    drawing = next(base for base in lesson.__mro__ if "draw" in vars(base))
-    built_in = (base for base in lesson.__mro__ if base.__module__.startswith(BUILT_IN))
-    inherits_drawing = drawing.__module__.startswith(PACKAGE + ".")
-    former = name_of(next(built_in, lesson)) if inherits_drawing else drawing.__module__.rpartition(".")[2]
-    return {lesson.short_name(), former}
-
-
 def enter(lesson: Any) -> None:
     """Let `from_link` find a lesson that has just been defined."""
     if lesson.__module__.startswith(f"{PACKAGE}."):

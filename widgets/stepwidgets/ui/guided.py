@@ -6,8 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from ..arguments import reject_unknown, suggestion, whole
+from ..notation.numbers import read_number
 from .core import MODES, Core
-from .parameters import Parameter, read_number
+from .parameters import Parameter
 from .tour import PLAYER, TourStep, is_named, names_of, spoken
 
 MOST_STEPS = 100

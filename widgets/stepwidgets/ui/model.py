@@ -222,7 +222,7 @@ class Model(Exportable):
     def _follow(self, link: str) -> dict[str, Any]:
         try:
             name, values = links.parse(link)
-            if name not in catalogue.names_answered_to(type(self)):
+            if name != self.short_name():
                 return {"elsewhere": name[:40].replace("_", " ")}
             self.update(**self.read_link_values(values))
         except ValueError:

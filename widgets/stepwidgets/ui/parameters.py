@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import traitlets
 
 from ..arguments import choice, flag, real, vector, whole
-from .number_text import exactly, read_number
+from ..notation.numbers import exactly, read_number
 
 T = TypeVar("T")
 MAX_TEXT = 4000  # characters
@@ -117,7 +117,7 @@ class Number(Parameter[float]):
         return real(self.name, value, at_least=self.at_least, at_most=self.at_most)
 
     def read(self, text: str) -> float:
-        return self.check(read_number(self.name, text, self.unit))
+        return self.check(read_number(self.name, text, self.unit, (self.name, self.symbol or "")))
 
     def write(self, value: float) -> str:
         return repr(value).removesuffix(".0").replace("e+", "e")

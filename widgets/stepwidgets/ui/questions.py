@@ -5,9 +5,10 @@ from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
 
 from ..arguments import choice, real
+from ..notation.numbers import read_number
+from ..notation.units import spellings
 from ..panels import Panel
 from ..wording import num
-from .parameters import read_number
 
 SAID = "{said}"
 
@@ -48,6 +49,7 @@ class Question:
         return {
             "accepted": [float(number) for number in (self.answer, self.theory) if number is not None],
             "within": self.within,
+            "units": spellings(self.unit),
             "right": self._told(self.answer, right=True),
             "wrong": self._told(f"{SAID} {self.unit}".strip(), right=False),
         }
@@ -73,7 +75,7 @@ class Question:
             return choice("answer", guess, self.options)
         if not isinstance(guess, str):
             return real("answer", guess)
-        return real("answer", read_number("answer", guess, self.unit))
+        return read_number("The answer", guess, self.unit)
 
     def _is_right(self, said: str | float) -> bool:
         # Comparing with a NumPy number gives a NumPy bool, which cannot be sent to the page.

@@ -8,7 +8,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from ..panels import Picture
-from . import catalogue
 from .core import MODES
 from .encode import Encoder, pack
 from .listing import highlighted
@@ -38,7 +37,7 @@ class Recording:
             "about": lesson._about,
             "takes": self.takes,
             "steps": [lesson._settings_at(index) for index in range(len(lesson._steps))],
-            "names": sorted(catalogue.names_answered_to(type(lesson))),
+            "name": lesson.short_name(),
             "defaults": defaults,
         }
 

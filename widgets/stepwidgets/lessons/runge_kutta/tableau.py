@@ -67,7 +67,7 @@ def _same(one: RungeKutta, other: RungeKutta) -> bool:
 
 @functools.lru_cache(maxsize=32)
 def _unnamed(text: str) -> RungeKutta:
-    rows = read_table("tableau", re.sub(r"\bb(?= *\|)", " ", text))  # the last row may be headed b
+    rows = read_table("tableau", re.sub(r'\bb(?="? *[|;,\t])', " ", text))  # the last row may be headed b
     listed_c = [number for row in rows if row.label.lower() == "c" for number in row.numbers]
     stages, weights = _stages_and_weights([row for row in rows if row.label.lower() != "c"])
     b = weights.numbers
@@ -78,21 +78,25 @@ def _unnamed(text: str) -> RungeKutta:
         )
     lacks_first = len(stages) == len(b) - 1 and _starts_at_the_second(stages)
     if len(stages) + lacks_first != len(b):
+        weights.refuse_if_doubtful()
         weights.refuse(
             f"There must be one weight for each of the {count(len(stages), 'row')} above, not {len(b)}."
         )
 
     A, c = np.zeros((len(b), len(b))), np.zeros(len(b))
     with_c = _first_column_is_c(stages, weights)
-    for i, row in enumerate(stages, lacks_first):
+    skips = [int(with_c) if row.bar is None else row.bar for row in stages]
+    explicit_and_full = all(len(row.numbers) - skips[i] == i + lacks_first for i, row in enumerate(stages))
+    for i, (row, skipped) in enumerate(zip(stages, skips, strict=True), lacks_first):
         if (row.bar or 0) > 1:
             row.refuse("Only one number, the stage's time c, stands left of the bar.", 1)
-        skipped = int(with_c) if row.bar is None else row.bar
         numbers = row.numbers[skipped:]
         if len(numbers) > len(b):
             row.refuse(
                 f"With {count(len(b), 'weight')}, a row has room for no more numbers.", skipped + len(b)
             )
+        if len(numbers) < len(b) and not explicit_and_full:  # there is room for one more number
+            row.refuse_if_doubtful()
         for j in range(skipped, len(row.numbers)):
             if len(numbers) < i and (j or row.bar == 0) and row.stands_apart(j):
                 row.refuse("Write 0 for each blank before this number, to keep it in its column.", j)

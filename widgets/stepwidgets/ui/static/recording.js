@@ -3,6 +3,7 @@
 import { unpack } from "./decode.js";
 
 const PLAIN_NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
+const TYPED_NUMBER = /^(?:.*[=≈])?([-+]?(?:\d+\.?\d*|\.\d+))([eE][-+]?\d+)?(?:\/(\d+\.?\d*))?(.*?)\.?$/;
 
 function alike(a, b) {
   const [x, y] = [String(a ?? null), String(b ?? null)];
@@ -22,15 +23,15 @@ function partsOf(link) {
   return Object.keys(values).length === pairs.length - 2 ? { lesson, values } : null;
 }
 
-/** What Question.mark would say; null if the answer cannot be read here. */
-export function marked({ options, accepted, within, right, wrong }, answer, unit) {
+/** What Question.mark would say. It is null for an answer that only Python can read, such as a formula. */
+export function marked({ options, accepted, within, units, right, wrong }, answer) {
   if (options) return options[answer] ?? null;
-  const squeezed = (text) => text.replace(/\s/g, "").replace(/[−–]/g, "-");
   if (/\d\s+\d|[1-9]\d*,\d{3}(?!\d)/.test(answer)) return null;
-  const text = squeezed(answer).replace(",", ".");
-  const parts = (unit && text.endsWith(squeezed(unit)) ? text.slice(0, -squeezed(unit).length) : text).split("/");
-  const said = parts[0] / (parts[1] ?? 1);
-  if (parts.length > 2 || !parts.every((part) => PLAIN_NUMBER.test(part)) || !Number.isFinite(said)) return null;
+  const text = answer.replace(/\s/g, "").replace(/[−–]/g, "-").replace(/(\d),(\d)/, "$1.$2");
+  const [, top, exponent, bottom, unit] = TYPED_NUMBER.exec(text.replace(/[×x*·]10\^\(?([-+]?\d+)\)?/, "e$1")) ?? [];
+  if (!top || !Object.hasOwn(units, unit)) return null;
+  const said = (Number(top + (exponent ?? "")) / (bottom ?? 1)) * units[unit];
+  if (!Number.isFinite(said)) return null;
   if (accepted.some((number) => Math.abs(said - number) <= within * Math.abs(number))) return [true, right];
   return [false, wrong.replace("{said}", String(Number(said.toPrecision(3))).replace("-", "−"))];
 }
@@ -67,7 +68,7 @@ export class Recording {
   follow(link) {
     const { lesson, values } = partsOf(link) ?? {};
     if (!values || !/^(true|false)$/.test(values.projector ?? "false")) return {};
-    if (!this.names.includes(lesson)) return { elsewhere: lesson.slice(0, 40).replaceAll("_", " ") };
+    if (lesson !== this.name) return { elsewhere: lesson.slice(0, 40).replaceAll("_", " ") };
     const written = (take) => take?.link && { predict: "false", ...partsOf(take.link).values };
     const step = this.takes.find(({ settings }) => alike(settings.tour_step, values.tour_step) && agree(settings, { ...settings, ...this.steps[values.tour_step] }));
     const wanted = { ...("tour_step" in values ? written(step) : this.defaults), ...values };

@@ -104,7 +104,7 @@ export class StandIn {
   }
 
   async replayAnswer(answer) {
-    const mark = marked(this.take.marks, answer, this.get("_state").question.unit);
+    const mark = marked(this.take.marks, answer);
     if (!mark) return { error: "The answer must be a plain number, such as 0.25." };
     await this.recording.file(this.take.answered);
     Object.assign(this, { answer, mark });

@@ -6,6 +6,10 @@ export class AnswerBox {
     this.task = form.querySelector(".sw-answer-task");
     this.feedback = form.querySelector("[role=alert]");
     form.elements.student.addEventListener("input", () => this.ask({}));
+    form.elements.answer.addEventListener("input", () => {
+      this.feedback.textContent = "";
+      if (this.marking) this.ask({}); // The mark that is on its way is for the old answer.
+    });
     form.addEventListener("submit", (event) => {
       event.preventDefault();
       this.ask({ answer: form.elements.answer.value });
@@ -15,10 +19,12 @@ export class AnswerBox {
   async ask(request) {
     const { form, python, task, feedback } = this;
     const turn = ++this.asked;
+    this.marking = "answer" in request;
     if (!python.ready) feedback.textContent = "Python is on its way…";
     if (!python.ready && !("answer" in request)) task.style.visibility = "hidden"; // its numbers are not this student's
     const { reply } = await python.ask(form.dataset.answer, { student: form.elements.student.value, ...request });
     if (turn !== this.asked) return;
+    this.marking = false;
     task.textContent = reply.task ?? task.textContent;
     task.style.visibility = "";
     feedback.textContent = reply.error ?? reply.said;
