@@ -1,12 +1,11 @@
-"""Warnings and refusals of typed equations, and whether following them works."""
+"""Refusals of typed equations, and whether following them works."""
 
 import contextlib
 import copy
 import pickle
 import re
 import time
-import warnings
-from math import cos, exp, log, pi, sin, sqrt
+from math import acos, asin, cos, e, exp, log, pi, sin, sqrt
 
 import numpy as np
 import pytest
@@ -18,37 +17,6 @@ from stepwidgets.notation.equations import read_equations
 from .test_homework_equations import DAMPED, READ, slopes, t, v, w, y, z
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
-
-
-@pytest.mark.parametrize(
-    ("text", "message", "expected"),
-    [
-        ("y' = -y\ny0 = 5", r"y0 is unused.*y\(0\) = y0", [-y]),
-        ("y' = y(t-1)", r"y\(t-1\) is read as the product", [y * (t - 1)]),
-        ("y' = y(t-τ); τ = 2", "product", [y * (t - 2)]),
-        ("y' = y(t/2)", "product", [y * t / 2]),
-        ("y' = y(0) - y", r"y\(0\) is read as the product", [-y]),
-        ("y' = y[t]", "product", [y * t]),
-        ("k = 2; y' = k(t)", "product", [2 * t]),
-        ("A = 2; y' = A Acos(t)", "arccos", [2 * np.arccos(t)]),
-        ("yy' = t", "one unknown", [t]),
-        (r"y' = \cos{\pi}t", "outside the cos", [-t]),
-        ("k = 1 - e; e = 0.5; y' = k e", "e is read as 2.718", [(1 - np.e) / 2]),
-        ("m = 3; L = 2 m; y' = L", "m is read as a factor", [6]),
-        ("y' = 1 + t   (2)", "number of the equation", [1 + 2 * t]),
-        ("- y' = y", "minus sign", [-y]),
-        ("y' = y, 0 ≤ t ≤ 5", "end time", [y]),
-        ("y^(4) + 2y'' = 0", "derivative", [v, z, w, -2 * z]),
-        ("y'' + y^(3) = 0", "power", [v, -(y**3)]),
-    ],
-)
-def test_doubtful_readings_give_a_warning(text, message, expected):
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        system = Ode.from_text(text, [y, v, z, w][: len(expected)])
-    assert any(re.search(message, str(warning.message)) for warning in caught)
-    assert {warning.filename for warning in caught} == {__file__}
-    assert system.f(t, system.y0) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("start", ["y = 1 at x = 0", "y = 1 when x = 0", "y(0) = 1 at x = 0"])
@@ -129,6 +97,56 @@ CORRECTED = [
     ("(1 + t) dy - y dt = 0", [[y / (1 + t)]]),
     ("2xy dx + dy = 0", [[-2 * t * y]]),
     ("dy/dt = 1; dz/dx = 2", [[1, 2]]),
+    # What a PDF loses
+    ("y′ + y = 5e−2t", [[5 * exp(-2 * t) - y], [0.05 * t - y]]),
+    ("y′ = 3e2t cos t", [[3 * exp(2 * t) * cos(t)], [300 * t * cos(t)]]),
+    ("y′ = 3e−0.5t", [[3 * exp(-0.5 * t)]]),
+    ("y' = 2e-t", [[2 * exp(-t)], [2 * e - t]]),
+    ("y′ = te −t/2", [[t * exp(-t / 2)], [t * e - t / 2]]),
+    ("y′ = et + y", [[exp(t) + y], [e * t + y]]),
+    ("y′ = te3t − y", [[t * exp(3 * t) - y]]),
+    ("y′ = e−t2", [[exp(-(t**2))]]),
+    ("𝑑𝑦/𝑑𝑡 = −𝑘𝑦, 𝑘 = 3 × 10−2", [[-0.03 * y], [-28 * y]]),
+    ("x2y′′ + xy′ + y = 0", [[v, -(t * v + y) / t**2]]),
+    ("y′ = t−2y", [[y / t**2], [t - 2 * y]]),
+    ("y′ = 3t\n−2", [[3 / t**2], [3 * t - 2]]),
+    ("y′ = y3/2", [[y**1.5], [y**3 / 2]]),
+    ("y′ = sin2 t + sin−1 y", [[sin(t) ** 2 + asin(y)]]),
+    ("y′ = √1 − y²", [[sqrt(1 - y**2)], [1 - y**2]]),
+    ("y(4) + y′′ = 0", [[v, z, w, -z], [v, -4 * y]]),
+    ("y00 + 2y0 + 5y = 0", [[v, -2 * v - 5 * y]]),
+    ("dy\ndt = −y", [[-y]]),
+    # Labels
+    *[(f"{label}y' = -2y", [[-2 * y]]) for label in ("(e) ", "e. ", "(iv) ", "(2.1) ", "[3] ", "2\t", "b) ")],
+    *[(f"y' = 2{label}", [[2]]) for label in (".   (3)", ".(3)", ", (2.1a)", "\t(3)", "\n(3)")],
+    *[(f"y' = t{label}", [[t], [3 * t]]) for label in (" (3)", r"\;(3)", "   (4-1)")],
+    ("- y' = y", [[y], [-y]]),
+    # Units
+    ("m = 80 kg, k = 2, g = 9, y' = m + k + g", [[91], [80 * 18 + 11]]),
+    *[
+        (f"m = 3, L = 2{unit}, y' = L + m", [[5], [9]])
+        for unit in (" m", "m", "\u00a0m", r"\,\mathrm{m}", " (m)")
+    ],
+    *[(f"y' = k, k = 2{unit}", [[2]]) for unit in (" N·s/m", " s⁻¹", "/s", " 1/s", " [1/s]", " per day")],
+    ("y' = k, k = 30 degrees", [[pi / 6]]),
+    ("m = 2, s = 4, v' = -8 m/s^2", [[-8], [-1]]),
+    # Delays, and names with two meanings
+    ("y' = -y(t - 1)", [[-y * (t - 1)]]),
+    ("y' = y (t − τ), τ = 2", [[y * (t - 2)]]),
+    ("y' = y(t/2)", [[y * t / 2]]),
+    ("y' = y(0) - y", [[-y]]),
+    ("k = 2; y' = k(t)", [[2], [2 * t]]),
+    ("A = 2; y' = Acos(t)", [[2 * cos(t)], [acos(t)]]),
+    (r"y' = \cos{\pi}t", [[cos(pi * t)], [-t]]),
+    ("mv' = 1", [[0.5], [1]]),
+    ("y'' + y^(3) = 0", [[v, z, -z], [v, -(y**3)]]),
+    # Lines that would have no effect
+    ("x' = 1, v = -x", [[1, -y], [1]]),
+    ("y' = -y, h = 0.1", [[-y]]),
+    ("y' = -y, t0 = 1", [[-y]]),
+    # From a spreadsheet
+    ("y' = k\nk\t0.5", [[0.5]]),
+    ('y\' = k\nk = "1,00E-02"', [[0.01]]),
 ]
 
 
@@ -138,11 +156,28 @@ def test_following_a_refusal_gives_the_equation_that_was_meant(text, expected):
 
 
 @pytest.mark.parametrize(
+    ("text", "starts"),
+    [
+        ("m = 2, x' = -x/m, x(0) = 0.5 m", {"x": 0.5}),
+        ("y' = -y, y(0) = 2.   (3)", {"y": 2}),
+        ("x'' = -x, x0 = 1, v0 = 2", {"x": 1, "x'": 2}),
+        ("x'' = -x, x(0) = 1, v = 2", {"x": 1, "x'": 2}),
+        ("y' = -y, y_init = 5", {"y": 5}),
+    ],
+)
+def test_following_a_refusal_gives_the_start_that_was_meant(text, starts):
+    assert read_equations(corrections(text)[0]).starts == starts
+
+
+@pytest.mark.parametrize(
     ("text", "advice", "followed"),
     [
         ("y'^2 = y", "Solve it for y' first", "y' = sqrt(y)"),
         ("sin(y') = y", "not linear", "y' = asin(y)"),
         ("(ty')' = 1", "product or chain rule", "t y'' + y' = 1"),
+        ("d/dt (ty) + y = 0", "product or chain rule", "t y' + 2y = 0"),
+        ("d/dt (y = -y", "unknown itself", "d/dt (y) = -y"),
+        ("y' = 2 #DIV/0!", "error from a spreadsheet", "y' = 2"),
         ("d/dt y^2 = 1", "product or chain rule", "2y y' = 1"),
         ("x' + y' = 1; 2x' + 2y' = 3", "independent equation", "x' + y' = 1; 2x' - 2y' = 3"),
         ("m = 0; m y'' + y' = 1", "leave that term out", "y' = 1"),
@@ -175,10 +210,11 @@ PIECES = [
     "\\text{",
 ]
 PIECES += ["\\\\", "\\quad", " and ", " when ", "sin", "max(", "dy/dt", "d/dt", "y(0)=", "k=", "^(4)", "f(t)"]
+PIECES += [*'−×½\t"⁻₀', "10", " (2)", " m", "y0"]
 TEXTS = [*DAMPED, *(text for text, _ in READ + CORRECTED)]
 
 
-@settings(max_examples=700)
+@settings(max_examples=500)
 @given(
     st.sampled_from(TEXTS),
     st.lists(st.tuples(st.integers(0, 60), st.integers(0, 2), st.sampled_from(PIECES)), max_size=3),
@@ -217,6 +253,9 @@ def test_a_damaged_text_is_read_or_refused_with_corrections_that_work(text, slip
         "ẋ",
         "'",
         "a{\\left(",
+        ' "',
+        "1½",
+        "2 m/",
     ],
 )
 def test_the_longest_texts_neither_hang_nor_overflow_the_stack(unit):

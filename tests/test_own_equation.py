@@ -1,5 +1,7 @@
 """Lesson 9: what it shows of a typed system, its constants' sliders, and the methods it offers."""
 
+from urllib.parse import quote
+
 import numpy as np
 import pytest
 import stepwidgets as sw
@@ -24,22 +26,44 @@ def test_the_system_is_shown_as_it_was_read_even_before_a_prediction():
     assert shown == ["dy/dt = y'", "dy'/dt = (sin(2·t) − y')/2", "y(0) = 1, y'(0) = 3"]
 
 
+def start(lesson):
+    return lesson.runs["explicit Euler"].y[0].tolist()
+
+
 @pytest.mark.parametrize(
-    ("equation", "box", "start", "warns"),
+    ("equation", "old_box", "new_box", "expected"),
     [
-        ("y' = -2y, y(0) = 1", "0", [1], False),
-        ("x' = y, y' = -x, x(0) = 1, y(0) = 2", "0", [1, 2], False),
-        ("y' = -2y, y(0) = 1", "", [1], False),
-        ("y' = -2y, y(0) = 1", "2, 0", [1], True),
-        ("y' = -2y, y(0) = 1", "x = 2", [1], True),
-        ("y'' = -y, y(0) = 1", "0", [1, 0], False),
-        ("y'' = -y, y(0) = 1", "5, 2", [1, 2], True),
+        ("y' = -y, y0 = 5", "0", "", [5]),
+        ("x' = y, y' = -x, x(0) = 1, y(0) = 2", "0", "", [1, 2]),
+        ("y' = -2y, y(0) = 1", "2, 0", "", [1]),
+        ("y' = -2y, y(0) = 1", "x = 2", "", [1]),
+        ("y' = -2y, y(0) = 1", "1", "1", [1]),
+        ("y'' = -y, y(0) = 1", "0", "0", [1, 0]),
+        ("y'' = -y, y(0) = 1", "5, 2", "2", [1, 2]),
     ],
 )
-def test_start_values_in_the_text_win_over_the_box(equation, box, start, warns):
-    lesson = sw.OwnEquationLesson(equation, y0=box)
-    assert lesson.runs["explicit Euler"].y[0].tolist() == start
-    assert bool(lesson.reading.warnings) == warns
+def test_a_new_text_or_a_link_takes_contradicted_values_out_of_the_box(equation, old_box, new_box, expected):
+    typed = sw.OwnEquationLesson("x' = v, v' = -x" if "," in old_box else "x' = -x", y0=old_box)
+    typed._serve({"values": {"equation": equation, "y0": old_box}})
+    linked = sw.from_link(f"#lesson=own_equation&equation={quote(equation)}&y0={quote(old_box)}&v=1")
+    for lesson in (typed, linked):
+        assert (start(lesson), lesson.y0) == (expected, new_box)
+
+
+def test_a_box_that_is_filled_in_against_the_text_is_refused():
+    with pytest.raises(ValueError, match="start y at 1, and y0 at 2"):
+        sw.OwnEquationLesson("y' = -y, y(0) = 1", y0=2)
+    lesson = sw.OwnEquationLesson("y' = -y, y0 = 5")
+    with pytest.raises(ValueError, match="start y at 5, and “Start values” at 0"):
+        lesson._serve({"values": {"equation": lesson.equation, "y0": "0"}})
+    assert start(lesson) == [5]
+    lesson.set_constants(y0=7)
+    assert start(lesson) == [7]
+
+
+def test_the_reading_names_what_has_no_effect():
+    lines = sw.OwnEquationLesson("y' = -y, k = 2, 0 ≤ t ≤ 5").reading.lines
+    assert lines[-2:] == ["The range 0 ≤ t ≤ 5 does not set the end time.", "No equation uses k."]
 
 
 def test_a_constant_is_rewritten_in_place_and_what_uses_it_follows():

@@ -80,7 +80,7 @@ def test_any_letters_may_name_the_unknowns_and_their_order_is_kept():
         ("y' = 1; y' = 2", "defined twice"),
         ("t' = 1", "independent variable"),
         ("", "from 1 to 30 equations"),
-        ("y' = __import__('os').getcwd()", "not part of arithmetic"),
+        ("y' = __import__(t).getcwd()", "not part of arithmetic"),
         ("y' = eval(t)", "Unknown name 'eval'"),
         ("y' = " + "(" * 500 + "y" + ")" * 500, "nested more than 40"),
         ("y' = " + "-" * 500 + "y", "nested more than 40"),
@@ -103,7 +103,27 @@ def test_a_tower_of_powers_just_overflows():
     assert simulate(Ode.from_text("y' = 9^9^9^9^9", 0), h=1, steps=2).status == "diverged"
 
 
-@pytest.mark.parametrize("text", ["1.5, -2", "[1.5; −2]", " 1.5  -2 ", "(3/2, -2,)", "1.5\n-2e0"])
+@pytest.mark.parametrize(
+    "text", ["1,5; 2,5", "1,5\t2", "1,000", "1 000", "1\u00a0500", "1\t#N/A\t2", '"1,5", "2"']
+)
+def test_a_list_whose_numbers_could_be_cut_in_two_ways_is_refused(text):
+    with pytest.raises(ValueError, match=r"decimals with a point|thousands|spreadsheet"):
+        read_numbers("y0", text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1½\t-2.00E+00\r\n",
+        '"1.5","-2"',
+        "1.5,-2",
+        "1.5, -2",
+        "[1.5; −2]",
+        " 1.5  -2 ",
+        "(3/2, -2,)",
+        "1.5\n-2e0",
+    ],
+)
 def test_lists_of_numbers(text):
     assert read_numbers("y0", text) == [1.5, -2]
 

@@ -20,6 +20,7 @@ def test_a_homework_problem_from_typing_to_dragging_its_constant(app, visit):
 
     enter(tab, "y'' + ky = 0, k = 4\ny(0) = 1, y'(0) = 0")
     expect(read_as).to_contain_text("dy'/dt = −k·y")
+    expect(tab.box("Start values")).to_have_value("")
     expect(page.get_by_text("Phase plane", exact=True)).to_be_visible()
     verlet.click()
     expect(tab.verdict(2)).to_contain_text("Verlet")
@@ -35,15 +36,15 @@ def test_a_homework_problem_from_typing_to_dragging_its_constant(app, visit):
     page.mouse.up()
     expect(page).to_have_url(re.compile("k%20%3D%200.4"))
 
-    enter(tab, "y' = -2y, y(0) = 1, y0 = 5")
-    expect(page.locator(".sw-warning")).to_contain_text("y0 is unused")
+    enter(tab, "y' = -2y, y0 = 5")
+    expect(read_as).to_contain_text("y(0) = 5")
     expect(page.locator(".sw-remark")).to_contain_text("Left out: Verlet")
     verlet.click()
     expect(verlet).to_be_hidden()
 
     enter(tab, "y' = x^2 - y")
     expect(page.locator(".sw-error")).to_contain_text("Try: dy/dx = x^2 - y")
-    enter(tab, "dy/dx = x^2 - y")
+    enter(tab, "dy/dx = x^2 - y, y(0) = 0")
     tab.button("Predict first").click()
     expect(page.locator(".sw-question")).to_be_visible()
     expect(read_as.get_by_text("dy/dx = x^2 − y")).to_be_visible()

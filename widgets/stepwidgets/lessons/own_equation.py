@@ -1,5 +1,6 @@
 """Any equation, typed in the page or passed from a notebook, under the methods of one's choice."""
 
+import contextlib
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -7,6 +8,7 @@ from typing import Any
 
 from ..arguments import real, suggestion
 from ..notation.equations import Equations, read_equations, read_numbers
+from ..notation.tree import numeral
 from ..numerics.methods import METHODS
 from ..numerics.simulate import simulate
 from ..panels import Picture
@@ -24,6 +26,7 @@ from .drawing.yours import Steps, Yours
 from .tours.own_equation import TOUR
 
 MOST_SLIDERS = 30  # further constants are changed in the text
+DEFAULT_START = "0"
 CHOICES = {name: method.label for name, method in METHODS.items()}
 MECHANICAL = [name for name, method in METHODS.items() if method.mechanical]
 
@@ -35,7 +38,6 @@ class Typed:
     boxes: tuple[str, str]
     equations: Equations
     system: Ode
-    warnings: list[str]
 
 
 class OwnEquationLesson(Lesson):
@@ -79,7 +81,7 @@ class OwnEquationLesson(Lesson):
     }
 
     equation = Words("y' = -50 (y - cos(t))", "Equations, one a line", rows=3)
-    y0 = Numbers("0", "Start values")
+    y0 = Numbers(DEFAULT_START, "Start values")
     h = Number(0.0375, "step", unit="s", low=0.001, high=1)
     t_end = Number(1.5, "end time", symbol="T", unit="s", low=0.1, high=40)
     methods = Several(("explicit_euler", "implicit_euler"), "Methods", CHOICES)
@@ -101,7 +103,7 @@ class OwnEquationLesson(Lesson):
 
     @property
     def reading(self) -> Reading:
-        """How the typed text was read: the `lines` that the page shows, and its `warnings`."""
+        """How the typed text was read: the `lines` that the page shows, and its `sliders`."""
         if self._f is not None:
             return Reading()
         typed = self._typed()
@@ -114,7 +116,7 @@ class OwnEquationLesson(Lesson):
                 sliders.append(Slider(name, constant.value, homes.get(name, constant.value)))
             else:
                 lines.append(f"{name} = {num(constant.value, 6)}")
-        return Reading(lines, [*map(_as_labelled, typed.warnings)], sliders)
+        return Reading([*lines, *equations.remarks], sliders)
 
     def set_constants(self, /, **values: float) -> None:
         """Move the sliders of named constants, which rewrites their numbers in `equation`."""
@@ -125,6 +127,14 @@ class OwnEquationLesson(Lesson):
         if self._f:
             raise ValueError("A link holds data, never code, so a lesson with a Python f has none.")
         return super().link()
+
+    @classmethod
+    def read_link_values(cls, values: Mapping[str, str]) -> dict[str, Any]:
+        """Return the settings in a link. Where its text and its box disagree, the text holds the start value."""
+        settings = super().read_link_values(values)
+        if "equation" in settings and "y0" in settings:
+            settings["y0"] = _box_beside(settings["equation"], settings["y0"])
+        return settings
 
     def question(self) -> Question | NoQuestion:
         label, run = next(iter(self.runs.items()))
@@ -144,14 +154,21 @@ class OwnEquationLesson(Lesson):
         )
         return overview(system, ticked, yours, self.t_end)
 
+    def _checked(self, settings: Mapping[str, Any]) -> dict[str, Any]:
+        """When only the text changes, its start values replace those that are left in the box."""
+        checked = super()._checked(settings)
+        is_new_text = self._f is None and checked.get("equation", self.equation) != self.equation
+        if is_new_text and checked.get("y0", self.y0) == self.y0:
+            checked["y0"] = _box_beside(checked["equation"], self.y0)
+        return checked
+
     def _typed(self) -> Typed:
         boxes = self.equation, self.y0
         if (
             self._last_read is None or self._last_read.boxes != boxes
         ):  # the system keeps its reference solution
             equations = read_equations(*boxes)
-            start, warnings = equations.start(self.y0, text_wins=True)
-            self._last_read = Typed(boxes, equations, typed_ode(equations, start), warnings)
+            self._last_read = Typed(boxes, equations, typed_ode(equations, equations.start(self.y0)))
         return self._last_read
 
     def _system(self) -> Ode:
@@ -211,6 +228,24 @@ class OwnEquationLesson(Lesson):
             return super()._serve({**request, "values": values})
         self._change(moved, self._read_from_page(values))
         return {}, []
+
+
+def _box_beside(text: str, box: str) -> str:
+    """Return what the Start values box should hold beside a new text.
+
+    Values that the text contradicts are taken out. An empty box gets its default back if that is all the text needs.
+    """
+    with contextlib.suppress(ValueError):  # any other fault is reported when the lesson is drawn
+        equations = read_equations(text, box)
+        try:
+            equations.start(box)
+        except ValueError:
+            if not box and not equations.starts and len(equations.names) == 1:
+                return DEFAULT_START
+            left = equations.starts_left_to(box)
+            if equations.starts and len(left) + len(equations.starts) == len(equations.names):
+                return ", ".join(map(numeral, left))
+    return box
 
 
 def _as_labelled(message: str) -> str:

@@ -12,12 +12,7 @@ from .source import Source, Token, outermost, swap
 from .tokens import DOTS
 
 NAME = r"[^\W\d]\w*"
-#: A left side that is one first derivative and nothing else. Here and below, tokens are joined by spaces.
-PLAIN_LEFT_SIDES = (
-    r"(?P<name>\w+) '(?: \( (?P<by>\w+) \))?",
-    r"d ?(?P<name>\w+)(?: \( \w+ \))? / d ?(?P<by>\w+)",
-    r"d / d ?(?P<by>\w+) (?:\( )?(?P<name>\w+)(?: \))?",
-)
+#: A derivative such as dy/dt. Here and below, tokens are joined by spaces.
 LEIBNIZ = re.compile(
     r"(?<!\S)(?P<fraction>\\frac )?(?P<top>\( )?"
     rf"(?P<factor>(?:[^\W\d]\w*?)??)d(?P<upper> \^ [0-9]{{1,2}}| \^ [({{] [0-9]{{1,2}} [)}}]|[2-9])?"
@@ -31,15 +26,6 @@ UMLAUT_IN_A_WORD = re.compile(r"[äöüëïÄÖÜ][^\W\d_]")
 COMPOUND = "Only an unknown itself can be differentiated. Use the product or chain rule: (t y)' is t y' + y."
 
 
-def plain_left_side(left: list[Token]) -> Token | None:
-    """The derivative, if the left side is y', y'(t), dy/dt or d/dt y."""
-    joined = " ".join(token.text for token in left)
-    for pattern in PLAIN_LEFT_SIDES:
-        if (match := re.fullmatch(pattern, joined)) and re.fullmatch(NAME, match["name"]):
-            return Token("name", match["name"], left[0].start, left[-1].end, 1, match["by"] or "")
-    return None
-
-
 def is_letter(word: str) -> bool:
     """Whether a word is one symbol, as x, x1, v_x and theta are."""
     stem = re.sub(r"_\w+$|[0-9]+$", "", word)
@@ -50,12 +36,11 @@ def has_dot(word: str) -> bool:
     return not UMLAUT_IN_A_WORD.search(word) and bool(DOTTED.search(unicodedata.normalize("NFD", word)))
 
 
-def with_dots(tokens: list[Token], names: Collection[str]) -> list[Token]:
-    """Read ẋ as x', and mẍ as m x''. The dots in `names` are only spelling."""
+def with_dots(tokens: list[Token]) -> list[Token]:
+    """Read ẋ as x', and mẍ as m x''."""
     done = []
-    spelled = [name for name in names if has_dot(name)]
     for token in tokens:
-        if token.kind != "name" or not has_dot(token.text) or any(name in token.text for name in spelled):
+        if token.kind != "name" or not has_dot(token.text):
             done.append(token)
             continue
         *parts, rest = DOTTED.split(unicodedata.normalize("NFD", token.text))
@@ -78,20 +63,20 @@ def with_primes(tokens: list[Token]) -> list[Token]:
     return done
 
 
-def with_leibniz(
-    source: Source, tokens: list[Token], defined: Collection[str], clock: str, left: bool
-) -> list[Token]:
-    """Read dy/dt, d²y/dt² and d/dt y, unless they are a quotient of `defined` names."""
+def marked(source: Source, side: list[Token]) -> list[Token]:
+    """Return one side of a statement, with each derivative as one token."""
+    return with_primes(with_dots(with_leibniz(source, side)))
+
+
+def with_leibniz(source: Source, tokens: list[Token]) -> list[Token]:
+    """Read dy/dt, d²y/dt² and d/dt y."""
     offsets = [0, *itertools.accumulate(len(token.text) + 1 for token in tokens)]
     derivatives = []
     for match in LEIBNIZ.finditer(" ".join(token.text for token in tokens)):
         by = match["by"]
         if match["upper"] and not match["lower"] and match["upper"].isdecimal():  # d2y/dt2
             by = by.removesuffix(match["upper"])
-        could_be_quotient = f"d{by}" in defined or ("d" in defined and match["bottom"])
-        if could_be_quotient and not (left or match["fraction"]):
-            continue
-        if by == clock or (is_letter(by) and by not in defined and f"d{by}" not in defined):
+        if is_letter(by) or by == "time":
             first, last = (bisect.bisect_left(offsets, place) for place in match.span())
             derivatives.append((first, last, match, by))
     tokens = list(tokens)
@@ -143,13 +128,13 @@ def _operand(
 
 
 def with_raised_orders(
-    source: Source, left: list[Token], right: list[Token]
+    source: Source, left: list[Token], right: list[Token], constants: Collection[str] = ()
 ) -> tuple[list[Token], list[Token]]:
     """Read y^(4) as a derivative where it heads the equation, and y^{(4)} anywhere."""
     orders = [token.order for token in left + right if token.order]
     signs = [i for i in outermost(left) if i and left[i].text in ("+", "-")]
     heads: dict[str, int] = {}
-    for i, order, length, _ in _raised(left):
+    for i, order, length, _ in _raised(left, constants):
         stands_alone = [token.text for token in left[i + length : i + length + 1]] in (
             [],
             ["+"],
@@ -162,32 +147,32 @@ def with_raised_orders(
 
     def rewritten(side: list[Token]) -> list[Token]:
         side = list(side)
-        for i, order, length, certain in reversed(_raised(side)):
+        for i, order, length, certain in reversed(_raised(side, constants)):
             name, last = side[i], side[i + length - 1]
-            typed, primed = source.quote(name, last), name.text + "'" * order
-            is_derivative = certain or order <= heads.get(name.text, 0)
-            if is_derivative:
+            own = [token.order for token in left + right if token.order and token.text == name.text]
+            if certain or order <= heads.get(name.text, 0):
                 side[i : i + length] = [replace(name, order=order, end=last.end)]
-            if is_derivative and not certain and (orders or order < heads[name.text]):
-                source.warn(
-                    f"{typed} is read as the derivative {primed}. For a power, write {name.text}^{order}."
-                )
-            elif (
-                not is_derivative and order > 2 and any(t.order and t.text == name.text for t in left + right)
-            ):
-                source.warn(f"{typed} is read as a power. For a derivative, write {primed}.")
+            elif own and (name in left or order < max(own)):
+                primed, power = name.text + "'" * order, f"{name.text}^{order}"
+                problem = f"This could be the derivative {primed} or the power {power}. Write one of those."
+                source.fail(name, problem, swap(name, primed, last), swap(name, power, last))
         return side
 
     return rewritten(left), rewritten(right)
 
 
-def _raised(tokens: list[Token]) -> list[tuple[int, int, int, bool]]:
+def _raised(tokens: list[Token], constants: Collection[str]) -> list[tuple[int, int, int, bool]]:
     """For each y^(4): its position, the order, how many tokens it has, and whether it can only be a derivative."""
     found = []
     for i, token in enumerate(tokens):
-        if token.kind == "name" and not token.order and token.text != "e":
+        if (
+            token.kind == "name"
+            and not token.order
+            and token.text not in ("e", "t")
+            and token.text not in constants
+        ):
             joined = " ".join(token.text for token in tokens[i + 1 : i + 7])
-            if match := re.match(r"\^ (\{ )?\( ([1-9][0-9]?|iv|IV) \)(?(1) \})", joined):
+            if match := re.match(r"\^ ([{(] )?\( ([1-9][0-9]?|iv|IV) \)(?(1) [})])", joined):
                 roman = not match[2].isdecimal()
                 found.append(
                     (i, 4 if roman else int(match[2]), 1 + len(match[0].split()), roman or bool(match[1]))

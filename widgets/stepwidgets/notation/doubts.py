@@ -92,11 +92,12 @@ def check_after_e(source: Source, e: Token, coming: list[Token], is_factor: bool
     if is_doubtful:
         gap = " " if source.text[e.start - 1 : e.start].isalpha() else ""
         problem = f"{LOST_POWER} Write a power of e as in e^(-2t), and the number e as exp(1)."
-        source.fail(e, problem, *raised(source, e.end), swap(e, f"{gap}exp(1)"))
+        spaced = [(e.end, coming[1].start, " - ")] if coming[0].text == "-" else []
+        source.fail(e, problem, *raised(source, e.end), swap(e, f"{gap}exp(1)") + spaced)
 
 
 def check_bracket_after(source: Source, name: Token, coming: list[Token], scope: Scope) -> None:
-    """A bracket after an unknown is a factor. Say so where it looks like a time, as in y(0) and y(t - 1)."""
+    """A bracket after an unknown is a factor. Refuse one that looks like a time, as in y(0) and y(t - 1)."""
     close = partners(coming).get(0)
     if close is None:
         return
@@ -112,13 +113,20 @@ def check_bracket_after(source: Source, name: Token, coming: list[Token], scope:
             f"{name.text} has no parts to index. Give each unknown its own name and line.",
             swap(coming[0], "", coming[close]),
         )
+    if not inner:
+        return
     varying = [text for text in texts if scope.varies(text)]
     is_simple = all(token.kind != "function" and token.text != "^" for token in inner)
-    is_time = (varying == [scope.clock] and is_simple) or texts[:2] == [scope.clock, "-"]
+    is_sum = any(text in ("+", "-") for text in texts[1:])
+    leads = texts[0] == scope.clock or not is_sum or coming[0].text == "["  # y(1 - t) is a product
+    is_time = (varying == [scope.clock] and is_simple and leads) or texts[:2] == [scope.clock, "-"]
     is_moment = not varying and len([text for text in texts if text != "-"]) == 1
     if is_time or is_moment:
-        factor = source.quote(coming[0], coming[close])[:60]
-        source.warn(
-            f"{typed} is read as the product {name.symbol}·{factor}, not as a value of {name.symbol} at another time. "
-            f"Delays cannot be solved here. If you mean the product, write {name.symbol}*{factor}."
+        is_order = texts in (["3"], ["4"], ["5"], ["6"]) and not name.order  # y⁽⁴⁾ from a PDF
+        source.fail(
+            name,
+            f"{typed} looks like the value of {name.symbol} at another time, and an equation with a delay "
+            "cannot be solved here. For a product, write * before the bracket.",
+            *([swap(coming[0], "'" * int(texts[0]), coming[close])] if is_order else []),
+            before(coming[0], "*"),
         )

@@ -1,22 +1,20 @@
 """A typed system: equations of any order, named constants and start values."""
 
 import contextlib
-import warnings
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from .definitions import Constant, read_definitions, warn_of_unused
-from .derivatives import has_dot
+from .definitions import Constant, read_definitions, settle_unused
 from .expression import read_formula
 from .first_order import Slopes, first_order_form, solve
 from .habits import habits_in
 from .names import Scope
-from .outline import MAX_EQUATIONS, Outline, check_ranges, outline_of
+from .outline import MAX_EQUATIONS, Outline, outline_of, passed_ranges
+from .quantities import refuse_unit
 from .source import Refusal, Source, after, edited, swap
-from .starts import columns_of, named_starts, read_numbers, read_starts, start_state
+from .starts import columns_of, given_starts, named_starts, read_numbers, read_starts, start_state
 from .statements import Statement, read_statements
-from .tokens import DOTS
 from .tree import numeral, symbols, written
 
 __all__ = ["Equations", "read_equations", "read_numbers"]
@@ -33,7 +31,7 @@ class Equations:
     constants: dict[str, Constant]
     starts: dict[str, float]  # those in the text
     form: list[str]  # the first-order system, as it was read
-    warnings: list[str]
+    remarks: list[str]  # on parts of the text that have no effect
 
     @property
     def names(self) -> list[str]:
@@ -48,13 +46,15 @@ class Equations:
     def is_second_order(self) -> bool:
         return all(order == 2 for order in self.scope.orders.values())
 
-    def start(self, y0: Any, text_wins: bool = False) -> tuple[list[float], list[str]]:
-        """The start state from the text and y0 together, and every warning."""
-        try:
-            state, warnings = start_state(self.starts, self.scope, y0, text_wins)
-        except ValueError as error:  # a warning may tell why a value is missing
-            raise ValueError("\n".join([str(error), *self.warnings[:3]])) from None
-        return state, self.warnings + warnings
+    def start(self, y0: Any) -> list[float]:
+        """Return the start state from the text and y0 together."""
+        return start_state(self.starts, self.scope, y0)
+
+    def starts_left_to(self, y0: Any) -> list[float]:
+        """Return the values that y0 gives to the columns that have none in the text."""
+        missing = [name for name in self.names if name not in self.starts]
+        given = given_starts(y0, self.scope, missing) if missing else {}
+        return [given[name] for name in missing if name in given]
 
     def with_constants(self, values: Mapping[str, float]) -> str:
         """The text with other values for constants, none of which may follow from another."""
@@ -107,25 +107,13 @@ def _mended(text: str, started: Collection[str]) -> str | None:
 
 def _read(text: str, started: Collection[str]) -> Equations:
     source = Source("text", text)
-    statements = read_statements(source)
-    if any(has_dot(statement.lone_name) for statement in statements) and not any(dot in text for dot in DOTS):
-        # ä = 2 names a constant, if all the other lines are constants and equations like y' = ...
-        with contextlib.suppress(ValueError):
-            spelled = Source("text", text)
-            outline = outline_of(spelled, statements, dots=False, started=started)
-            equations = _assembled(spelled, outline)
-            if len(outline.plain) + len(equations.constants) == len(statements):
-                return equations
-    return _assembled(source, outline_of(source, statements, dots=True, started=started))
-
-
-def _assembled(source: Source, outline: Outline) -> Equations:
+    outline = outline_of(source, read_statements(source), started)
     scope = _scope(source, outline)
     definitions = read_definitions(source, outline.definitions, scope)
     sides = []
     for line in outline.equations:
-        plain = line.left[0].start in outline.plain
-        left, right = (read_formula(source, side, scope, plain) for side in (line.left, line.right))
+        refuse_unit(source, line, scope, is_equation=True)
+        left, right = (read_formula(source, side, scope) for side in (line.left, line.right))
         sides.append((line, left, right))
     solution = solve(source, sides, scope)
     slopes = Slopes(solution, definitions.formulas, scope)
@@ -136,12 +124,13 @@ def _assembled(source: Source, outline: Outline) -> Equations:
             f"{' and '.join(solution.coupled)} are. Replace one by an independent equation.",
         )
     starts, used = read_starts(source, outline.starts, scope, [*outline.equations, *outline.definitions])
-    check_ranges(source, outline)
+    remarks = [f"The range {typed} does not set the end time." for typed in passed_ranges(source, outline)]
     used.update(name for _, *trees in sides for tree in trees for name in symbols(tree))
-    warn_of_unused(source, definitions, used, scope)
+    if spare := settle_unused(source, definitions, used, starts, scope):
+        remarks.append(f"No equation uses {', '.join(spare)}.")
     form = first_order_form(solution, scope)
     form += [f"{name} = {written(tree)}" for name, tree in definitions.formulas.items()]
-    return Equations(source.text, scope, slopes, definitions.constants, starts, form, source.warnings)
+    return Equations(source.text, scope, slopes, definitions.constants, starts, form, remarks)
 
 
 def _scope(source: Source, outline: Outline) -> Scope:
@@ -179,7 +168,4 @@ def _refuse_no_equation(source: Source, definitions: list[Statement]) -> None:
 def read_problem(text: str, y0: Any = None) -> tuple[Equations, list[float]]:
     """Return the equations in the text, and their start values."""
     equations = read_equations(text, y0)
-    start, doubts = equations.start(y0)
-    for doubt in doubts:
-        warnings.warn(doubt, stacklevel=4)
-    return equations, start
+    return equations, equations.start(y0)

@@ -8,7 +8,7 @@ from .functions import CONSTANTS, FUNCTIONS
 from .latex import MAX_DEPTH
 from .names import Scope
 from .numerals import with_whole_numbers
-from .source import CLOSING, Source, Token, after, bracket, swap
+from .source import CLOSING, Source, Token, after, before, bracket, swap
 from .tree import ONE, Call, Negative, Node, Number, Power, Symbol, chain, symbols
 from .words import resolved
 
@@ -16,20 +16,20 @@ ROOTS = ("sqrt", "cbrt")
 LOGARITHMS = ("ln", "log")
 
 
-def read_formula(source: Source, tokens: Sequence[Token], scope: Scope, plain: bool = False) -> Node:
-    """`plain` is for the right side of y' = ..., where y[t] is a product."""
+def read_formula(source: Source, tokens: Sequence[Token], scope: Scope) -> Node:
+    """Return the tree of a formula that uses the names in `scope`."""
     for token in tokens:
         doubts.refuse_foreign(source, token)
     tokens = with_whole_numbers(source, tokens, scope)
-    reader = Reader(source, resolved(source, tokens, scope), scope, plain)
+    reader = Reader(source, resolved(source, tokens, scope), scope)
     formula = reader.sum()
     reader.close(None)
     return formula
 
 
 class Reader:
-    def __init__(self, source: Source, tokens: list[Token], scope: Scope, plain: bool) -> None:
-        self.source, self.scope, self.plain = source, scope, plain
+    def __init__(self, source: Source, tokens: list[Token], scope: Scope) -> None:
+        self.source, self.scope = source, scope
         self.tokens = [Token("end", "", tokens[-1].end, tokens[-1].end), *tokens[::-1]]  # next on top
         self.last = tokens[0]  # the token that was taken last
         self.open: list[str] = []  # the brackets and bars that we are inside
@@ -108,11 +108,9 @@ class Reader:
     def exponent(self, of_e: bool) -> Node:
         first = self.next
         exponent = self.signed()
-        if exponent in (ONE, Negative(ONE)) and self.last.text == "1" and self.comes("/"):
-            place, last = self.pop(), self.next
-            if last.kind == "number":  # y^1/2
-                self.source.fail(place, "Is this part of the exponent? Add brackets.", bracket(first, last))
-            self.tokens.append(place)
+        if self.last.text == "1" and self.comes("/") and self.tokens[-2].kind == "number":  # y^1/2
+            problem = "Is this part of the exponent? Add brackets."
+            self.source.fail(self.next, problem, bracket(first, self.tokens[-2]))
         if of_e and first.text not in CLOSING and self.juxtaposed():
             set_apart = self.next.kind == "function" or self.next.start > self.last.end
             if not (set_apart and self.varies(exponent)):  # e^t y is clear, and e^-2t is not
@@ -144,9 +142,11 @@ class Reader:
         if name in scope.orders or name in scope.formulas:
             self.pass_arguments(token)
         elif name in scope.constants and self.comes("(", scope.clock, ")"):
-            self.source.warn(
-                f"{name}({scope.clock}) is read as the product {name}·{scope.clock}, since {name} is a constant."
+            problem = (
+                f"{name} is a constant, so it has no argument. For a product, write {name}*{scope.clock}."
             )
+            fixes = swap(self.next, "", self.tokens[-3]), before(self.next, "*")
+            self.source.fail(token, problem, *fixes)
         if name in CONSTANTS and name not in scope.constants and not scope.varies(name):
             if name == "e":
                 doubts.check_after_e(self.source, token, self.tokens[:-4:-1], self.juxtaposed(), scope)
@@ -157,7 +157,7 @@ class Reader:
         """Pass over the (t) of y(t). Any other bracket after an unknown is a factor."""
         arguments = self.scope.formulas.get(token.text) or [self.scope.clock]
         listed = " , ".join(arguments).split()
-        if self.comes("(", *listed, ")") or (self.comes("[", *listed, "]") and not self.plain):
+        if self.comes("(", *listed, ")") or self.comes("[", *listed, "]"):
             for _ in range(len(listed) + 2):
                 self.pop()
         elif self.next.text in ("(", "["):
@@ -216,16 +216,21 @@ class Reader:
         self.open.pop()
         is_hidden = opener.text == "{" and name not in ROOTS  # LaTeX prints cos{ω}t as cos ωt
         if is_hidden and self.next.kind == "name" and not self.varies(arguments[0]):
-            typed = self.source.quote(token, self.next)[:60]
-            self.source.warn(
-                f"In {typed}, {self.next.text} is read as outside the {name}. Round brackets show where it ends."
-            )
+            closer = self.last
+            outside = swap(opener, "(") + swap(closer, ")")
+            inside = swap(opener, "(") + swap(closer, " ") + after(self.next, ")")
+            problem = f"Is this inside the {name}? Put its argument in round brackets."
+            self.source.fail(self.next, problem, inside, outside)
         return Call(name, tuple(arguments))
 
     def bare_argument(self, function: Token) -> Node:
         """What follows cos in "cos 2πt": constant factors, and then one word that varies."""
         first, name = self.next, function.text.lower()
         if not (first.kind == "number" or self.juxtaposed() or first.text == "|"):
+            if self.comes("-", "1") and f"arc{name}" in FUNCTIONS:  # sin−1 y
+                self.source.fail(
+                    function, f"Write the inverse as {name}^-1 or arc{name}.", after(function, "^")
+                )
             fix = bracket(first, self.end_of_factors()) if first.text == "-" else after(self.last, "(t)")
             self.source.fail(function, f"{function.text} needs an argument, as in {function.text}(t).", fix)
         argument = head = self.signed()
@@ -233,7 +238,9 @@ class Reader:
         if first.kind == "function" or first.text in ("|", "\\lvert"):
             return argument
         if name == "sqrt" and self.next.text in ("+", "-") and first.text in ("1", "4", "9", "16", "25"):
-            self.refuse_open_argument(function, first)  # √1 − y² has lost its bar
+            place = self.pop()  # √1 − y² has lost its bar
+            fixes = bracket(first, self.end_of_factors()), bracket(first, first)
+            self.source.fail(place, "Is this under the root? Put what is under it in brackets.", *fixes)
         while self.juxtaposed() and self.next.kind != "function":
             touches = self.next.start <= self.last.end and self.next.kind == "name"
             if name in ROOTS:  # the bar of a root would show where it ends
@@ -261,6 +268,6 @@ class Reader:
 
     def refuse_open_argument(self, function: Token, first: Token) -> None:
         place, last = self.next, self.last
-        self.take("*", "/", "+", "-")
+        self.take("*", "/")
         fixes = bracket(first, last), bracket(first, self.end_of_factors())
         self.source.fail(place, f"Is this inside the {function.text}? Put its argument in brackets.", *fixes)

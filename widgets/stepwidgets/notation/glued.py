@@ -3,9 +3,9 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from .derivatives import is_letter
+from .derivatives import COMPOUND, is_letter
 from .names import Scope, factors, meaning, pieces, same_name
-from .source import Source, Token
+from .source import Source, Token, swap
 from .statements import Statement
 
 
@@ -13,12 +13,11 @@ def unglued(
     source: Source,
     equations: list[Statement],
     definitions: list[Statement],
-    plain: Collection[int],
     started: Collection[str],
 ) -> list[Statement]:
     """The equations, with each factor cut off its derivative and each unknown spelled one way.
 
-    A word is cut only on evidence: the text needs its last part as an unknown, or its first part is a constant.
+    A word is cut only on evidence: the text needs its last part as an unknown, or its first part is known.
     """
     tokens = [token for equation in equations for token in equation.tokens if token.kind == "name"]
     words = list(dict.fromkeys(token.text for token in tokens if token.order))
@@ -33,20 +32,22 @@ def unglued(
     too_many = len(words) > len(equations)
     if too_many:
         unexplained |= set(words)
-    heading = {token.text for token in tokens if token.start in plain}
 
     parts: dict[str, list[str]] = {}
     for i, word in enumerate(words):
         if too_many and (other_spelling := same_name(word, words[:i])):
             parts[word] = [other_spelling]
-        elif cut := _cut(word, scope, unexplained, trust_constants=word not in bare and word not in heading):
+        elif cut := _cut(word, scope, unexplained, trust_constants=word not in bare):
             parts[word] = cut
     if len({parts.get(word, [word])[-1] for word in words}) < min(len(words), len(equations)):
         parts = {}  # an equation would be left with no unknown of its own
-    for word in words:
-        like_a_product = not is_letter(word) and (len(word) == 2 or word[:-1] in constants)
-        if like_a_product and word not in parts and not any(word in other for other in bare):
-            source.warn(f"{word} is read as one unknown. For a product, write {word[:-1]} {word[-1]}'.")
+    for token in (token for token in tokens if token.order):
+        word = token.text
+        if token.by and len(parts.get(word, [])) > 1:  # d/dt (ty)
+            source.fail(token, COMPOUND)
+        is_used = any(word in other or (other in words and other[:-1] == word[:-1]) for other in bare)
+        if not (token.by or word in parts or is_used):  # vy is one name if it, or vx, is used as one
+            _refuse_if_like_a_product(source, token, scope)
 
     def cut_side(side: list[Token]) -> list[Token]:
         return [
@@ -58,6 +59,15 @@ def unglued(
         ]
 
     return [replace(line, left=cut_side(line.left), right=cut_side(line.right)) for line in equations]
+
+
+def _refuse_if_like_a_product(source: Source, token: Token, scope: Scope) -> None:
+    """Refuse mv' = 1, where nothing else in the text tells whether the unknown is v or mv."""
+    factor, last = token.text[:-1], token.text[-1]
+    if last.isalpha() and not is_letter(token.text) and (is_letter(factor) or factors(factor, scope.names)):
+        product, name = (f"{factor}{gap}{last}" + "'" * token.order for gap in " _")
+        problem = f"This could be a product or one name. Write {product[:40]} or {name[:40]}."
+        source.fail(token, problem, swap(token, product), swap(token, name))
 
 
 def _cut(word: str, scope: Scope, unexplained: Collection[str], trust_constants: bool) -> list[str] | None:
@@ -73,7 +83,8 @@ def _cut(word: str, scope: Scope, unexplained: Collection[str], trust_constants:
             or unknown == scope.clock
         ):
             continue
-        if trust_constants and is_letter(unknown) and (factor == unknown or factors(factor, scope.constants)):
+        known = [*scope.constants, scope.clock, unknown]
+        if trust_constants and is_letter(unknown) and factors(factor, known):
             return [factor, unknown]
         wider = replace(scope, orders=scope.orders | {unknown: 1})
         needed = any(other != word and _is_multiple(other, unknown, wider) for other in unexplained)

@@ -31,6 +31,13 @@ def _without_operator(match: re.Match[str]) -> str:
 
 #: What to look for, what to say, and what to put in its place.
 HABITS: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
+    (r"\b(d2?\w)\s+(d[tx]2?)\b", "A fraction has lost its line here. Write it with /.", r"\1/\2"),
+    (
+        rf"(?s)\A(?!.*['′’″]|.*/ ?d)(?=.*{LETTER}0).*",
+        "Some PDFs turn each prime into a 0. Write derivatives with primes.",
+        lambda match: re.sub(rf"(?<={LETTER})0+\b", lambda zeros: "'" * len(zeros[0]), match[0]),
+    ),
+    (rf"(?m)^({LETTER}\w*(?:'*\(0\))?)\t(?=[-−.0-9])", "Put = between a name and its value.", r"\1 = "),
     (r"(?<=[0-9])\{,\}(?=[0-9])", "Write decimals with a point.", "."),
     (r" ?(?:(?:°|\^\{?\\circ\}?) ?[CFK]\b|[℃℉])", "Leave out units.", ""),
     (

@@ -8,7 +8,6 @@ from .functions import CONSTANTS, FUNCTIONS, GREEK
 from .source import Token
 
 LONGEST_PRODUCT = 20  # letters in a word that is read as several names
-UNITS = {"kg", "m", "cm", "mm", "km", "s", "ms", "N", "Hz", "rad", "ft", "lb", "Ω", "V"}
 _SPELLED = str.maketrans({letter: name for name, letter in GREEK.items()} | {"_": ""})
 
 
@@ -65,9 +64,9 @@ def meaning(word: str, scope: Scope) -> list[str] | None:
     """The known names, functions and numbers that a word stands for."""
     if word in scope or word.lower() in FUNCTIONS:
         return [word]
-    if other_spelling := same_name(word, scope.names):
-        return [other_spelling]
-    return factors(word, scope, functions=True)
+    product, other_spelling = factors(word, scope, functions=True), same_name(word, scope.names)
+    # Beside k and x, kx is their product and not k_x. Beside m and u, mu is still μ.
+    return [other_spelling] if other_spelling and not (product and "_" in other_spelling) else product
 
 
 def pieces(token: Token, parts: Sequence[str]) -> list[Token]:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from .functions import FUNCTIONS
 from .names import Scope
 from .source import Source, Token, before, swap
 
@@ -76,7 +77,7 @@ def _length_of_fraction(source: Source, whole: Token, coming: Sequence[Token]) -
 def _check_e_notation(source: Source, number: Token, then: Token, scope: Scope) -> None:
     """Refuse 5e−2t, which is 0.05 t to a computer and 5e^(−2t) in a book."""
     mantissa, e, _ = number.text.partition("e")
-    if not e or mantissa == "1":
+    if not e or (mantissa == "1" and then.text != scope.clock):  # no book writes 1e^(3y)
         return
     touches = then.start == number.end and (then.kind in ("name", "number") or then.text == "(")
     is_typeset = not re.fullmatch(r"[-+.\w]+", source.quote(number))
@@ -94,7 +95,10 @@ def _check_e_notation(source: Source, number: Token, then: Token, scope: Scope) 
 def raised(source: Source, start: int) -> list[list[tuple[int, int, str]]]:
     """Return the correction, if there is one, that makes an exponent of the text from `start` on."""
     match = EXPONENT.match(source.text, start)
-    return [[(start, match.end(), f"^({match[1]}{match[2]})")]] if match else []
+    if not match:
+        return []
+    exponent = re.sub(r"(?<=[txy])([2-9])", r"^\1", match[2])  # e−t2
+    return [[(start, match.end(), f"^({match[1]}{exponent})")]]
 
 
 def _check_digits_that_follow(source: Source, number: Token, *coming: Token) -> None:
@@ -151,10 +155,11 @@ def _check_minus(source: Source, base: Token, minus: Token, number: Token, then:
     if minus.text != "-" or number.kind != "number" or then.text == ")":
         return
     is_base = (base.kind == "name" and base.text != "e") or base.text in (")", "10")
-    if is_base and source.text[base.end : number.start] == "−" and re.search(r"\s=\s", source.text):
+    is_tight = source.text[base.end : number.start].lstrip("\r\n") == "−"
+    if is_base and is_tight and base.text not in FUNCTIONS and re.search(r"\s=\s", source.text):
         source.fail(
             minus,
             f"{LOST_POWER} Write a power with ^, or put spaces around a minus sign.",
-            swap(minus, f"^(-{number.text})", number),
+            [(base.end, number.end, f"^(-{number.text})")],
             swap(minus, " − "),
         )

@@ -1,6 +1,5 @@
 """Sorting the statements into equations, definitions and start values, and finding the unknowns."""
 
-import itertools
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
@@ -23,7 +22,6 @@ class Outline:
         default_factory=list
     )  # each left is a name, a bracket, a time and a bracket
     ranges: list[Statement] = field(default_factory=list)  # 0 < t < 5
-    plain: set[int] = field(default_factory=set)  # where each equation like y' = ... begins in the text
     clock: str = ""  # empty if no derivative names it
 
     @property
@@ -42,75 +40,22 @@ class Outline:
         return orders | highest
 
 
-def outline_of(source: Source, statements: list[Statement], dots: bool, started: Collection[str]) -> Outline:
-    """Without `dots`, ẋ is a name like any other. `started` are the names given start values elsewhere."""
-    plain = [derivatives.plain_left_side(statement.left) for statement in statements]
-    plain_names = [token.text for token in plain if token]
-    constants = {statement.lone_name for statement in statements} - {""}
-    only_plain = all(token or statement.lone_name for token, statement in zip(plain, statements, strict=True))
-    words = {token.text for statement in statements for token in statement.tokens}
-    undotted = plain_names if dots else words
-    defined = constants | set(plain_names)
-    outline = Outline(clock=next((token.by for token in plain if token and token.by[:1].isalpha()), ""))
-
-    for statement, derivative in zip(statements, plain, strict=True):
-        clock = outline.clock or "t"
-        left = (
-            marked(source, statement.left, undotted, defined, clock, left=True)
-            if not derivative
-            else statement.left
-        )
-        if derivative and _is_at_a_moment(statement.left, constants):
-            if only_plain and plain_names.count(derivative.text) == 1:
-                typed = source.quote(derivative)
-                source.warn(
-                    f"{typed} is read as the equation for {derivative.text}, which has no other. It is not a start value."
-                )
-            else:
-                left, derivative = marked(source, left, undotted, defined, clock, left=True), None
-        right = marked(
-            source, statement.right, undotted, defined, derivative.by or clock if derivative else clock
-        )
-        if derivative:
-            left = [derivative]
-            outline.plain.add(derivative.start)
-        elif not statement.lone_name or left[0].order:
-            left, right = derivatives.with_raised_orders(source, left, right)
+def outline_of(source: Source, statements: list[Statement], started: Collection[str]) -> Outline:
+    """Sort the statements. `started` are the names that are given start values elsewhere."""
+    constants = {line.lone_name for line in statements if not derivatives.has_dot(line.lone_name)} - {""}
+    outline = Outline()
+    for statement in statements:
+        sides = derivatives.marked(source, statement.left), derivatives.marked(source, statement.right)
+        left, right = derivatives.with_raised_orders(source, *sides, constants)
         _file(source, outline, replace(statement, left=left, right=right), constants)
-
-    outline.equations = unglued(
-        source,
-        outline.equations,
-        outline.definitions,
-        outline.plain,
-        [*started, *(start.left[0].text for start in outline.starts)],
-    )
+    _find_starts_with_subscripts(outline)
+    started = [*started, *(start.left[0].text for start in outline.starts if len(start.left) > 1)]
+    outline.equations = unglued(source, outline.equations, outline.definitions, started)
     _find_named_derivatives(outline)
     _find_clock(source, outline)
     _find_starts_in_words(source, outline)
     _check_size(outline)
     return outline
-
-
-def marked(
-    source: Source,
-    side: list[Token],
-    undotted: Collection[str],
-    defined: Collection[str],
-    clock: str,
-    left: bool = False,
-) -> list[Token]:
-    """One side of a statement, with each derivative as one token."""
-    side = derivatives.with_leibniz(source, side, defined, clock, left)
-    return derivatives.with_primes(derivatives.with_dots(side, undotted))
-
-
-def _is_at_a_moment(left: list[Token], constants: Collection[str]) -> bool:
-    """Whether a plain left side is like y'(0) or dy(0)/dt."""
-    return any(
-        opener.text == "(" and (inner.kind == "number" or inner.text in (*constants, "pi", "π"))
-        for opener, inner in itertools.pairwise(left)
-    )
 
 
 def is_start(left: list[Token], constants: Collection[str]) -> bool:
@@ -150,6 +95,17 @@ def _file(source: Source, outline: Outline, statement: Statement, constants: Col
             "This has no derivative, so it is not a differential equation. Each line must start like y' = or "
             "dy/dt = , hold another derivative, name a constant (k = 2) or give one start value (y(0) = 1).",
         )
+
+
+def _find_starts_with_subscripts(outline: Outline) -> None:
+    """Beside an equation for x'', read x0' = 2 as x'(0) = 2."""
+    orders = outline.orders
+    for line in list(outline.equations):
+        name = line.left[0]
+        owner = re.fullmatch(r"(.+?)_?0", name.text)
+        if owner and len(line.left) == 1 and 0 < name.order < orders.get(owner[1], 0):
+            outline.equations.remove(line)
+            outline.starts.append(line)
 
 
 def _find_named_derivatives(outline: Outline) -> None:
@@ -235,18 +191,17 @@ def _check_size(outline: Outline) -> None:
         )
 
 
-def check_ranges(source: Source, outline: Outline) -> None:
-    """A range that starts at 0, such as 0 < t < 5, is passed over with a warning."""
+def passed_ranges(source: Source, outline: Outline) -> list[str]:
+    """Return each range with an end, such as 0 < t < 5, as it was typed. Refuse any that does not start at 0."""
+    passed = []
     clock = re.escape(outline.clock or "t")
     for statement in outline.ranges:
         first, last = statement.left[0], statement.left[-1]
         joined = " ".join(token.text for token in statement.left)
-        if re.fullmatch(rf"{clock} > 0|0 < {clock}( < infinity)?", joined):
+        if re.fullmatch(rf"{clock} > 0\.?|0 < {clock}( < infinity)?", joined):
             continue
         if re.fullmatch(rf"0 < {clock} < [^<>]+|{clock} ∈ [(\[] 0 , .+", joined):
-            source.warn(
-                f"The range {source.quote(first, last)[:60]} is not used. The end time sets how long a run is."
-            )
+            passed.append(source.quote(first, last)[:60])
         else:
             kept = re.sub(
                 rf"(?:[\s,;]|\\q?quad|\b{statement.opening}\b)*\Z", "", source.text[: first.start][-40:]
@@ -257,3 +212,4 @@ def check_ranges(source: Source, outline: Outline) -> None:
                 f"Runs start at 0 and obey no condition, so leave this out. {SWITCH}",
                 [(start, last.end, "")],
             )
+    return passed

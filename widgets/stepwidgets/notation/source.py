@@ -35,7 +35,7 @@ class Refusal(ValueError):
 
 
 class Source:
-    """The text of the argument `name`, and the warnings that reading it has given."""
+    """The text of the argument `name`."""
 
     def __init__(self, name: str, text: str) -> None:
         if not isinstance(text, str):
@@ -43,14 +43,9 @@ class Source:
         if len(text) > MAX_LENGTH:
             raise ValueError(f"{name} has {len(text):,} characters, and the limit is {MAX_LENGTH:,}.")
         self.name, self.text = name, text
-        self.warnings: list[str] = []
 
     def quote(self, first: Token, last: Token | None = None) -> str:
         return self.text[first.start : (last or first).end]
-
-    def warn(self, warning: str) -> None:
-        if warning not in self.warnings:
-            self.warnings.append(warning)
 
     def fail(self, token: Token, problem: str, *fixes: Fix) -> NoReturn:
         raise self.refusal(token, problem, *fixes)

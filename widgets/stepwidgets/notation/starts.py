@@ -14,7 +14,8 @@ from . import derivatives
 from .evaluate import value_of
 from .expression import read_formula
 from .names import Scope, meaning, same_name
-from .outline import is_start, marked
+from .outline import is_start
+from .quantities import refuse_unit
 from .source import Edit, Source, Token, outermost, partners, swap
 from .statements import GAPS, Statement, is_decimal_comma, read_statements, read_tokens
 from .tree import numeral, symbols
@@ -47,16 +48,19 @@ def read_starts(
     if any(moments):
         _refuse_late_start(source, statements, moments, scope, formulas)
     for line in statements:
+        refuse_unit(source, line, scope)
         column, value = _column(source, line, scope), number(line.right)
         if starts.setdefault(column, value) != value:
-            source.fail(
-                line.left[0], f"{column} has two start values. Leave one out.", _removal(source, line)
-            )
+            source.fail(line.left[0], f"{column} has two start values. Leave one out.", removal(source, line))
     return starts, used
 
 
-def _removal(source: Source, line: Statement) -> list[Edit]:
-    return [(len(source.text[: line.left[0].start].rstrip(" ,;")), line.right[-1].end, "")]
+def removal(source: Source, line: Statement) -> list[Edit]:
+    """Return the correction that leaves a statement out, with the comma before or after it."""
+    start, end = len(source.text[: line.left[0].start].rstrip(" ,;")), line.right[-1].end
+    if not source.text[start - 1 : start].strip():
+        end = len(source.text) - len(source.text[end:].lstrip(" ,;"))
+    return [(start, end, "")]
 
 
 def _column(source: Source, line: Statement, scope: Scope) -> str:
@@ -67,11 +71,11 @@ def _column(source: Source, line: Statement, scope: Scope) -> str:
     columns = columns_of(scope.orders)
     if not name:
         problem = f"{token.text[:40]} is not an unknown. Start values are for {', '.join(columns)}."
-        source.fail(token, problem, swap(token, columns[-1]), _removal(source, line))
+        source.fail(token, problem, swap(token, columns[-1]), removal(source, line))
     column = name + "'" * token.order
     if column not in columns:
         problem = f"The equation itself gives {column}, so it takes no start value. Leave this out."
-        source.fail(token, problem, _removal(source, line))
+        source.fail(token, problem, removal(source, line))
     return column
 
 
@@ -91,7 +95,7 @@ def _refuse_late_start(
             late.left[0],
             f"All start values must be at {clock} = 0. Values at two places make a boundary value problem, "
             "which stepping cannot solve.",
-            swap(late.left[0], f"{missing[0]}(0)", late.left[-1]) if missing else _removal(source, late),
+            swap(late.left[0], f"{missing[0]}(0)", late.left[-1]) if missing else removal(source, late),
         )
     distance = source.quote(late.left[2]) if len(late.left) == 4 and moment > 0 else numeral(abs(moment))
     shifted = f"({clock} {'+' if moment > 0 else '-'} {distance})"
@@ -132,7 +136,7 @@ def named_starts(y0: Any) -> tuple[Source, list[Statement]] | None:
         return None
     source, statements = Source("y0", y0), []
     for line in read_statements(source):
-        left = marked(source, line.left, (), (), "t", left=True)
+        left = derivatives.marked(source, line.left)
         left, _ = derivatives.with_raised_orders(source, left, [])
         if not line.right or not (is_start(left, ()) or [token.kind for token in left] == ["name"]):
             source.fail(left[0], "Name every start value or none: x(0) = 1, v(0) = 0, or else 1, 0.")
@@ -179,44 +183,26 @@ def finite_value(source: Source, tokens: list[Token], scope: Scope) -> tuple[flo
     return value, set(symbols(tree))
 
 
-def start_state(
-    in_text: Mapping[str, float], scope: Scope, y0: Any, text_wins: bool
-) -> tuple[list[float], list[str]]:
-    """Every column's start value, and any warning.
-
-    Where the text and y0 disagree it is an error, unless `text_wins`.
-    """
+def start_state(in_text: Mapping[str, float], scope: Scope, y0: Any) -> list[float]:
+    """Return every column's start value. The text and y0 must not disagree."""
     columns = columns_of(scope.orders)
-    missing = [column for column in columns if column not in in_text]
-    if text_wins and not missing:
-        return [in_text[column] for column in columns], _unused_box(in_text, scope, y0)
-    given = _given(y0, scope, missing)
+    given = given_starts(y0, scope, [column for column in columns if column not in in_text])
     values = {**given, **in_text}
     if absent := [column for column in columns if column not in values]:
         example = ", ".join(f"{column}(0) = {int(column == columns[0])}" for column in absent)
         raise ValueError(
             f"There is no start value for {', '.join(absent)}. Add {example} to the equations, or to y0."
         )
-    warnings = []
-    for column in (column for column in given if given[column] != values[column]):
-        clash = (
-            f"The equations start {column} at {numeral(values[column])}, and y0 at {numeral(given[column])}."
-        )
-        if not text_wins:
-            raise ValueError(f"{clash} Leave one out.")
-        warnings.append(f"{clash} The value in the equations is used.")
-    return [values[column] for column in columns], warnings
+    for column, value in given.items():
+        if not math.isclose(value, values[column], rel_tol=1e-14):
+            raise ValueError(
+                f"The equations start {column} at {numeral(values[column])}, and y0 at {numeral(value)}. "
+                "Leave one out."
+            )
+    return [values[column] for column in columns]
 
 
-def _unused_box(in_text: Mapping[str, float], scope: Scope, y0: str) -> list[str]:
-    try:
-        agrees = y0.strip() == "0" or _given(y0, scope, []).items() <= in_text.items()
-    except ValueError:
-        agrees = False
-    return [] if agrees else ["The equations give every start value, so the Start values box is not used."]
-
-
-def _given(y0: Any, scope: Scope, missing: list[str]) -> dict[str, float]:
+def given_starts(y0: Any, scope: Scope, missing: list[str]) -> dict[str, float]:
     """The values in y0: by name, one for each column, or one for each that the text leaves `missing`."""
     if named := named_starts(y0):
         return read_starts(*named, scope)[0]

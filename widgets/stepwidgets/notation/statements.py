@@ -4,6 +4,7 @@ import itertools
 import re
 from dataclasses import dataclass, replace
 
+from .functions import FUNCTIONS
 from .latex import without_latex
 from .source import Source, Token, before, outermost, partners, swap
 from .tokens import tokenize
@@ -13,6 +14,13 @@ JOINING_WORDS = CLOSING_WORDS | {"when", "for", "given", "subject", "at"}
 OPENING_WORDS = JOINING_WORDS | {"solve", "let", "to", "that", "the", "initial", "condition", "conditions"}
 GAPS = {",", "\\quad"}
 RELATIONS = {"<", ">", "∈"}
+NUMBERING = r"(?:[A-Z]\.?)?[1-9][0-9]{0,2}(?:[-–.][0-9]{1,3}){0,2}[a-d]?"  # 3, 2.1, 4b or A.2
+LABEL = rf"(?:{NUMBERING}|[a-zA-Z]|[ivx]{{2,4}})"
+LABEL_BEFORE = re.compile(
+    rf"(?:[(\[]{LABEL}[)\]]|{LABEL}(?:[):\t]|\.(?![0-9]|[eE][-+]?[0-9]))|(?P<dash>[-–—])\s)(?!\s*[*/^='′+])\s*"
+)
+LABEL_AFTER = re.compile(rf"[(\[]{NUMBERING}[)\]]\Z")
+ERROR_CELL = re.compile(r"#(?:DIV/0!|N/A\b|NAME\?|[A-Z]{3,6}!)")  # it would pass for a comment
 #: A double quote that follows no name is not a double prime. Inside a cell, a spreadsheet doubles it.
 QUOTED_CELL = re.compile(r'(?<![^\s,;=])(?<![\w)}] )["“]((?:[^"”]|""|”(?=\s*[-−–+=(]))+)["”](?![^\s,;.])')
 
@@ -39,6 +47,9 @@ class Statement:
 
 def read_tokens(source: Source) -> list[Token]:
     """Return the tokens of a text. A spreadsheet's quotes are left out, and its tabs become gaps."""
+    if error := ERROR_CELL.search(source.text):
+        place = Token("sign", error[0], *error.span())
+        source.fail(place, f"{error[0]} is an error from a spreadsheet. Put a number in its place.")
     text = QUOTED_CELL.sub(lambda cell: " " + cell[1].replace('""', '"\u200b') + " ", source.text)
     tokens = without_latex(source, tokenize(Source(source.name, text)))
     done = tokens[:1]
@@ -111,13 +122,13 @@ def _pieces(line: list[Token]) -> list[list[Token]]:
 
 
 def is_decimal_comma(left: Token, comma: Token, right: Token) -> bool:
-    return left.kind == right.kind == "number" and left.end == comma.start and comma.end == right.start
+    return left.kind == right.kind == "number" and comma.text == "," and left.end + 1 == right.start
 
 
 def _trimmed(piece: list[Token]) -> tuple[list[Token], str]:
     """Without the punctuation and the words around it, and the last of those words."""
     opening = ""
-    while piece and (piece[-1].text in GAPS or piece[-1].text == "."):
+    while piece and piece[-1].text in (*GAPS, ".", *CLOSING_WORDS):
         piece = piece[:-1]
     while len(piece) > 1:
         first, then = piece[:2]
@@ -138,8 +149,7 @@ def _statements(source: Source, piece: list[Token]) -> list[Statement]:
     piece, opening = _trimmed(piece)
     if not piece:
         return []
-    _refuse_numbering(source, piece)
-    _warn_of_list_marks(source, piece)
+    _refuse_labels(source, piece)
     equals = [i for i, token in enumerate(piece) if token.text == "="]
     if not equals:
         if any(token.text in RELATIONS for token in piece):
@@ -179,32 +189,26 @@ def _has_gap(side: list[Token]) -> bool:
     return any(a.end < b.start and b.kind == "name" for a, b in itertools.pairwise(side))
 
 
-def _refuse_numbering(source: Source, piece: list[Token]) -> None:
-    """The 2 in "2. y' = -y" or "(2) y' = -y" would otherwise be a factor."""
-    texts = [token.text for token in piece[:3]]
-    if piece[0].kind == "number" and texts[0].endswith("."):
-        length = 1
-    elif texts[::2] == ["(", ")"] and (texts[1].isdecimal() or texts[1] in ("a", "b", "c", "d", "i", "ii")):
-        length = 3
-    elif texts[1:2] == [")"]:
-        length = 2
-    else:
-        return
-    if (
-        len(piece) > length
-        and piece[length].start > piece[length - 1].end
-        and piece[length].text not in "*/+-="
-    ):
-        fix = [(piece[0].start, piece[length].start, "")]
-        source.fail(piece[0], "Leave out the number of the exercise, or put a * after a factor.", fix)
-
-
-def _warn_of_list_marks(source: Source, piece: list[Token]) -> None:
-    """A bullet before an equation, or its number after it, is read as arithmetic."""
-    typed = source.quote(piece[0], piece[-1])
-    if re.match(r"[-–] \s*\w", typed):
-        source.warn(
-            f"The dash before {typed[1:30].strip()} is read as a minus sign. If it is one, write no space after it."
-        )
-    if label := re.search(r"[\w)](?:\s\s+|\t)(\([0-9.]+\))\Z", typed):
-        source.warn(f"{label[1]} is read as a factor. If it is the number of the equation, leave it out.")
+def _refuse_labels(source: Source, piece: list[Token]) -> None:
+    """Refuse the label of an exercise or an equation, and a list's dash. Each would be read as arithmetic."""
+    start, typed = piece[0].start, source.quote(piece[0], piece[-1])
+    if match := LABEL_BEFORE.match(typed):
+        span = start, start + match.end()
+        fixes = [[(*span, "")]]
+        if match["dash"]:
+            problem = (
+                "This dash could mark a list. Leave it out, or write a minus sign with no space after it."
+            )
+            source.fail(piece[0], problem, *fixes, [(*span, "-")])
+        if match[0].endswith(")") and match[0] != typed:  # (t)y'
+            fixes.append([(span[1], span[1], "*")])
+        source.fail(piece[0], "Leave out the number of the exercise, or put a * after a factor.", *fixes)
+    match = LABEL_AFTER.search(typed)
+    kept = [token for token in piece if match and token.start < start + match.start()]
+    if kept and len(kept) < len(piece):
+        last, label = kept[-1], piece[len(kept)]
+        is_stop = last.text.endswith((".", *GAPS))
+        is_operand = last.text.lower().endswith((*"=+-*/^", *FUNCTIONS))
+        if is_stop or (last.end < label.start and not is_operand):
+            fixes = [[(last.end, piece[-1].end, "")], *([] if is_stop else [[(last.end, label.start, "*")]])]
+            source.fail(label, "Leave out the number of the equation, or put a * before a factor.", *fixes)

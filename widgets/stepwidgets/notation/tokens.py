@@ -20,6 +20,9 @@ SAME_AS = {
     **dict.fromkeys("∂𝜕", "d"),
     **dict.fromkeys("º˚", "°"),
     "\u2063": ",",  # the invisible comma
+    **dict.fromkeys("█■", " "),  # Word writes a system as {█(x^'=y@y^'=-x)┤
+    "@": ",",
+    "┤": "}",
     "〖": "(",  # Word groups with these
     "〗": ")",
     "‴": "'''",

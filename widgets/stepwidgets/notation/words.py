@@ -9,9 +9,9 @@ from typing import NoReturn
 from .derivatives import is_letter
 from .doubts import SWITCH
 from .functions import FUNCTIONS
-from .names import UNITS, Scope, meaning, pieces
+from .names import Scope, meaning, pieces
+from .numerals import LOST_POWER, raised
 from .source import Source, Token, added, swap
-from .statements import CLOSING_WORDS
 
 
 def resolved(source: Source, tokens: Sequence[Token], scope: Scope) -> list[Token]:
@@ -22,13 +22,9 @@ def resolved(source: Source, tokens: Sequence[Token], scope: Scope) -> list[Toke
             done.append(token)
             continue
         parts = meaning(token.text, scope)
-        if parts is None and i and i == len(tokens) - 1 and token.text in CLOSING_WORDS:
-            return (
-                done[:-1] if len(done) > 1 and done[-1].text == "," else done
-            )  # the sentence goes on in the next line
         if parts is None:
             _refuse_unknown(source, tokens, i, scope)
-        _warn_of_double_meaning(source, token.text, parts, scope)
+        _refuse_double_meaning(source, token, scope)
         for part in pieces(token, parts):
             if part.text in scope:
                 done.append(part)
@@ -37,14 +33,13 @@ def resolved(source: Source, tokens: Sequence[Token], scope: Scope) -> list[Toke
     return done
 
 
-def _warn_of_double_meaning(source: Source, word: str, parts: list[str], scope: Scope) -> None:
-    if len(parts) > 1 and word.lower() in FUNCTIONS:
-        source.warn(f"{word} is read as the product {'·'.join(parts)}. For the function, rename {parts[0]}.")
-    elif parts == [word] and word not in scope and word[0] in scope.names and word[1:] in FUNCTIONS:
-        source.warn(
-            f"{word} is read as the function arc{word[1:]}. For a product, write {word[0]} {word[1:]}; "
-            f"otherwise write arc{word[1:]}."
-        )
+def _refuse_double_meaning(source: Source, token: Token, scope: Scope) -> None:
+    """Refuse Acos(t) where A is defined, since acos is also a function."""
+    word = token.text
+    if word not in scope and word.lower() in FUNCTIONS and word[0] in scope.names and word[1:] in FUNCTIONS:
+        product, inverse = f"{word[0]} {word[1:]}", f"arc{word[1:]}"
+        problem = f"{word} could be {product} or {inverse}. Write one of those."
+        source.fail(token, problem, swap(token, product), swap(token, inverse))
 
 
 def _missing_part(word: str, scope: Scope) -> str:
@@ -59,14 +54,11 @@ def _missing_part(word: str, scope: Scope) -> str:
 
 
 def _refuse_habit(source: Source, tokens: Sequence[Token], i: int, scope: Scope) -> None:
-    """Units, steps, impulses and the like, which have advice of their own."""
+    """Steps, lost powers, impulses and the like, which have advice of their own."""
     token, word = tokens[i], tokens[i].text
     following = [then.text for then in tokens[i + 1 : i + 4]]
     called, of_the_clock = following[:1] == ["("], following == ["(", scope.clock, ")"]
     unknown = f"Unknown name {word[:40]!r}."
-    after_a_number = i == 1 and tokens[0].kind == "number" and tokens[0].end < token.start
-    if word in UNITS and after_a_number and not scope.clock:
-        source.fail(token, f"{unknown} Leave out units.", [(tokens[0].end, tokens[-1].end, "")])
     if word in ("if", "else", "otherwise"):
         source.fail(token, SWITCH)
     if called and (word == "H" or (word in ("u", "U", "θ", "Θ") and not of_the_clock)):
@@ -81,14 +73,36 @@ def _refuse_habit(source: Source, tokens: Sequence[Token], i: int, scope: Scope)
         source.fail(token, f"Books define {word} in two ways. Write atan(1/y) or pi/2 - atan(y).")
     if re.fullmatch("log_?[0-9]+", word):
         source.fail(token, f"{unknown} For another base, write ln(y)/ln({word[3:].lstrip('_')}).")
-    if (power := re.fullmatch(r"(\D+)([2-9])", word)) and scope.varies(power[1]) and len(scope.orders) == 1:
-        raised = f"{power[1]}^{power[2]}"
-        source.fail(token, f"{unknown} A power is written {raised}.", swap(token, raised))
+    _refuse_lost_power(source, tokens, i, scope)
     splits = [(word[:size], word[size:]) for size in range(2, min(len(word), 10)) if word[:size] in FUNCTIONS]
     calls = [f"{name}({rest})" for name, rest in splits if meaning(rest.lstrip("0123456789") or "e", scope)]
     if calls:
         fixes = [] if called else [swap(token, call) for call in calls]
         source.fail(token, f"{unknown} Put a function's argument in brackets, and a power after ^.", *fixes)
+
+
+def _refuse_lost_power(source: Source, tokens: Sequence[Token], i: int, scope: Scope) -> None:
+    """Refuse y2, t2y and e2t, and offer the powers that they were before they were copied."""
+    token, word = tokens[i], tokens[i].text
+    following = [then.text for then in tokens[i + 1 : i + 3]]
+    unknown = f"Unknown name {word[:40]!r}."
+    if (
+        i > 1 and tokens[i - 1].text == "-" and tokens[i - 2].text in ("e", "te") and word[-1].isdecimal()
+    ):  # e−t2
+        source.fail(token, f"{unknown} {LOST_POWER}", *raised(source, tokens[i - 2].end))
+    if (power := re.fullmatch(r"(\D*)e[0-9]\w*", word)) and meaning(power[1] or "e", scope):  # te2t
+        source.fail(token, f"{unknown} {LOST_POWER}", *raised(source, token.start + power.end(1) + 1))
+    is_base = [
+        meaning(base, scope) or (base == "x" and scope.unlabelled) for base in re.findall(r"\D+", word)
+    ]
+    if all(is_base) and re.fullmatch(r"\D+[1-9]/[2-9]", word + "".join(following[:2])) and len(following) > 1:
+        base, top = word[:-1], word[-1]  # y3/2
+        root = swap(token, f"{base}^({top}/{following[1]})", tokens[i + 2])
+        source.fail(token, f"{unknown} {LOST_POWER}", root, swap(token, f"{base}^{top}"))
+    is_call = re.search(r"(?:sin|cos|tan|log)[0-9]+\D", word)  # log2t
+    if all(is_base) and not is_call and re.fullmatch(r"(?:\D+[2-9])+\D*", word):
+        powers = re.sub("([2-9])", r"^\1 ", word).strip()
+        source.fail(token, f"{unknown} {LOST_POWER} A power is written {powers}.", swap(token, powers))
 
 
 def _refuse_unknown(source: Source, tokens: Sequence[Token], i: int, scope: Scope) -> NoReturn:

@@ -52,9 +52,8 @@ class Slider:
 @dataclass(frozen=True)
 class Reading:
     lines: Sequence[str] = ()
-    warnings: Sequence[str] = ()
     sliders: Sequence[Slider] = ()
 
     def control(self) -> dict[str, Any]:
         sliders = [slider.control() for slider in self.sliders]
-        return {"lines": list(self.lines), "warnings": list(self.warnings), "sliders": sliders}
+        return {"lines": list(self.lines), "warnings": [], "sliders": sliders}
