@@ -7,8 +7,9 @@ from .functions import CONSTANTS, FUNCTIONS
 from .names import Scope, meaning
 from .source import Source, Token, partners
 from .statements import Statement
+from .units import NAMES, SYMBOLS
 
-UNIT = re.compile(r"(?:[kcmμnM]?(?:[mgsNJWVAFHΩLlCK]|Hz|Pa|mol|rad)|Ns|Nm|kgm|h|hr|yr|ft|lb|in|min|sec)")
+UNITS = {*SYMBOLS, *NAMES, "Ns", "Nm", "kgm", "yr", "ft", "lb", "in"} - {"x", "d", "step", "time"}
 #: For a unit that is also a usual constant: the first letters of the quantities that it measures.
 MEASURES = {
     "m": "adhlrsuxyz",
@@ -56,12 +57,10 @@ def _split(tokens: list[Token], scope: Scope) -> tuple[list[Token], list[Token]]
     """Return the number and the unit that the tokens consist of. The unit is empty if they are anything else."""
 
     def is_unit(word: str) -> bool:
-        return bool(UNIT.fullmatch(word)) or (
-            len(word) > 2 and not is_letter(word) and not meaning(word, scope)
-        )
+        return word in UNITS or (len(word) > 2 and not is_letter(word) and not meaning(word, scope))
 
     names = [i for i, token in enumerate(tokens) if token.kind == "name" and token.text not in CONSTANTS]
-    names = [i for i in names if tokens[i].text not in FUNCTIONS or UNIT.fullmatch(tokens[i].text)]
+    names = [i for i in names if tokens[i].text not in FUNCTIONS or tokens[i].text in UNITS]
     if not names or not all(is_unit(tokens[i].text) and not tokens[i].order for i in names):
         return tokens, []
     cut = names[0]
