@@ -100,6 +100,7 @@ CORRECTED = [
     # What a PDF loses
     ("y′ + y = 5e−2t", [[5 * exp(-2 * t) - y], [0.05 * t - y]]),
     ("y′ = 3e2t cos t", [[3 * exp(2 * t) * cos(t)], [300 * t * cos(t)]]),
+    ("y′ = 2e6t.  (3)", [[2 * exp(6 * t)], [2e6 * t]]),
     ("y′ = 3e−0.5t", [[3 * exp(-0.5 * t)]]),
     ("y' = 2e-t", [[2 * exp(-t)], [2 * e - t]]),
     ("y′ = te −t/2", [[t * exp(-t / 2)], [t * e - t / 2]]),
@@ -116,6 +117,7 @@ CORRECTED = [
     ("y(4) + y′′ = 0", [[v, z, w, -z], [v, -4 * y]]),
     ("y00 + 2y0 + 5y = 0", [[v, -2 * v - 5 * y]]),
     ("dy\ndt = −y", [[-y]]),
+    *[(f"{left} = 0, m = 2", [[v, -v / 2]]) for left in ("m¨x + ˙x", "mx¨ + x˙")],
     # Labels
     *[(f"{label}y' = -2y", [[-2 * y]]) for label in ("(e) ", "e. ", "(iv) ", "(2.1) ", "[3] ", "2\t", "b) ")],
     *[(f"y' = 2{label}", [[2]]) for label in (".   (3)", ".(3)", ", (2.1a)", "\t(3)", "\n(3)")],
@@ -128,6 +130,7 @@ CORRECTED = [
         for unit in (" m", "m", "\u00a0m", r"\,\mathrm{m}", " (m)")
     ],
     *[(f"y' = k, k = 2{unit}", [[2]]) for unit in (" N·s/m", " s⁻¹", "/s", " 1/s", " [1/s]", " per day")],
+    *[(f"m = 3, L = {half} m, y' = L + m", [[3.5], [4.5]]) for half in ("½", "5 x 10^(-1)")],
     ("y' = k, k = 30 degrees", [[pi / 6]]),
     ("m = 2, s = 4, v' = -8 m/s^2", [[-8], [-1]]),
     # Delays, and names with two meanings

@@ -20,7 +20,7 @@ def test_a_homework_problem_from_typing_to_dragging_its_constant(app, visit):
 
     enter(tab, "y'' + ky = 0, k = 4\ny(0) = 1, y'(0) = 0")
     expect(read_as).to_contain_text("dy'/dt = −k·y")
-    expect(tab.box("Start values")).to_have_value("")
+    expect(tab.box("Start")).to_have_value("")
     expect(page.get_by_text("Phase plane", exact=True)).to_be_visible()
     verlet.click()
     expect(tab.verdict(2)).to_contain_text("Verlet")

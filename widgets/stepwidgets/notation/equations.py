@@ -1,7 +1,7 @@
 """A typed system: equations of any order, named constants and start values."""
 
 import contextlib
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -73,7 +73,7 @@ def read_equations(text: str, y0: Any = None) -> Equations:
     except Refusal as refusal:
         # A known habit is the better explanation, if doing without it leads to a text that can be read.
         habits = habits_in(text) if len(text) <= LONGEST_CORRECTED else ()
-        known = next((habit for habit in habits if _mended(habit.corrections[0], started)), refusal)
+        known = next((habit for habit in habits if _mended(habit.corrections, started)), refusal)
         raise ValueError(str(known) + _advice(text, known, started)) from None
 
 
@@ -82,7 +82,7 @@ def _advice(text: str, refusal: Refusal, started: Collection[str]) -> str:
     if len(text) > LONGEST_CORRECTED:
         return ""
     advice = ""
-    for corrected in dict.fromkeys(filter(None, (_mended(each, started) for each in refusal.corrections))):
+    for corrected in dict.fromkeys(_mended(refusal.corrections, started)):
         old, new = text.splitlines(), corrected.splitlines()
         changed = [i for i, (a, b) in enumerate(zip(old, new, strict=False)) if a != b]
         advice += "\nOr" if advice else "\nTry"
@@ -93,16 +93,24 @@ def _advice(text: str, refusal: Refusal, started: Collection[str]) -> str:
     return advice
 
 
-def _mended(text: str, started: Collection[str]) -> str | None:
-    """The text with any further faults corrected too, if that ends in one that can be read."""
-    for _ in range(MOST_CORRECTIONS):
+def _mended(
+    texts: Sequence[str], started: Collection[str], tries: int = MOST_CORRECTIONS, branches: bool = True
+) -> list[str]:
+    """Return the texts that can be read once any further faults are corrected too.
+
+    The first fault that has several corrections gives a text for each. Later faults take their first correction.
+    """
+    mended = []
+    for text in texts if tries else ():
         try:
-            return _read(text, started).text
-        except ValueError as error:
-            if not (isinstance(error, Refusal) and error.corrections):
-                break
-            text = next(habits_in(text), error).corrections[0]
-    return None
+            mended.append(_read(text, started).text)
+        except Refusal as refusal:
+            further = next(habits_in(text), refusal).corrections
+            may_branch = branches and len(texts) == 1
+            mended += _mended(further if may_branch else further[:1], started, tries - 1, may_branch)
+        except ValueError:
+            continue
+    return mended
 
 
 def _read(text: str, started: Collection[str]) -> Equations:

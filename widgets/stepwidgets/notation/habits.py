@@ -38,6 +38,11 @@ HABITS: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
         lambda match: re.sub(rf"(?<={LETTER})0+\b", lambda zeros: "'" * len(zeros[0]), match[0]),
     ),
     (rf"(?m)^({LETTER}\w*(?:'*\(0\))?)\t(?=[-−.0-9])", "Put = between a name and its value.", r"\1 = "),
+    (
+        rf"([˙¨])({LETTER})|({LETTER}) ?([˙¨])(?!{LETTER})",
+        "A dot has slipped off its letter. Write derivatives with primes.",
+        lambda match: (match[2] or match[3]) + ("'" if "˙" in match[0] else "''"),
+    ),
     (r"(?<=[0-9])\{,\}(?=[0-9])", "Write decimals with a point.", "."),
     (r" ?(?:(?:°|\^\{?\\circ\}?) ?[CFK]\b|[℃℉])", "Leave out units.", ""),
     (

@@ -76,12 +76,15 @@ def _length_of_fraction(source: Source, whole: Token, coming: Sequence[Token]) -
 
 def _check_e_notation(source: Source, number: Token, then: Token, scope: Scope) -> None:
     """Refuse 5e−2t, which is 0.05 t to a computer and 5e^(−2t) in a book."""
-    mantissa, e, _ = number.text.partition("e")
-    if not e or (mantissa == "1" and then.text != scope.clock):  # no book writes 1e^(3y)
+    mantissa, e, exponent = number.text.partition("e")
+    if not e:
         return
-    touches = then.start == number.end and (then.kind in ("name", "number") or then.text == "(")
     is_typeset = not re.fullmatch(r"[-+.\w]+", source.quote(number))
-    if touches or (is_typeset and then.text == scope.clock != ""):
+    before_clock = bool(scope.clock) and then.text.startswith(scope.clock)
+    if (mantissa == "1" or abs(float(exponent)) > 5) and not (is_typeset or before_clock):
+        return  # No book writes 1e^(3y), and 3e7b is a rate constant times b.
+    touches = then.start == number.end and (then.kind in ("name", "number") or then.text == "(")
+    if touches or (is_typeset and before_clock):
         start = number.start + len(mantissa) + 1
         fixes = [*raised(source, start), *([] if then.kind == "number" else [before(then, "*")])]
         source.fail(

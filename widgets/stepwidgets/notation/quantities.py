@@ -22,6 +22,7 @@ MEASURES = {
     "H": "l",
     "K": "t",
 }
+IN_NUMBERS = {*CONSTANTS, "x", "x10"}  # as in 3 x 10^2
 NEVER_PRODUCTS = ("kg", "km", "cm", "mm", "ms")
 #: What may follow a number as its unit. Tokens are joined by spaces, and each name is written as u.
 SHAPE = re.compile(r"(?:(?:1 )?/ |[(\[*/] |u (?:\^ (?:[({] )?(?:- )?[0-9] )?|[)\]}] )+")
@@ -38,7 +39,7 @@ def refuse_unit(source: Source, line: Statement, scope: Scope, is_equation: bool
     if "/ s " not in _shape(unit, names=True):
         is_bare_number = all(token.kind != "name" and token.text not in ("(", "\\frac") for token in number)
         is_usual = words[0] in NEVER_PRODUCTS or line.left[0].text[0].lower() in MEASURES.get(words[0], "")
-        could_be_unit = is_bare_number and unit[0].text != "/" and (is_usual or not touches)
+        could_be_unit = unit[0].text != "/" and (is_usual or (is_bare_number and not touches))
         if is_equation or (is_explained and not could_be_unit):
             return
     span = number[-1].end, unit[-1].end
@@ -59,7 +60,7 @@ def _split(tokens: list[Token], scope: Scope) -> tuple[list[Token], list[Token]]
     def is_unit(word: str) -> bool:
         return word in UNITS or (len(word) > 2 and not is_letter(word) and not meaning(word, scope))
 
-    names = [i for i, token in enumerate(tokens) if token.kind == "name" and token.text not in CONSTANTS]
+    names = [i for i, token in enumerate(tokens) if token.kind == "name" and token.text not in IN_NUMBERS]
     names = [i for i in names if tokens[i].text not in FUNCTIONS or tokens[i].text in UNITS]
     if not names or not all(is_unit(tokens[i].text) and not tokens[i].order for i in names):
         return tokens, []
