@@ -131,3 +131,41 @@ def test_the_words_your_name_are_no_name(student):
     for answer in (None, 0.03, lambda k: 2 / k):
         feedback = sw.check("decay_limit", answer, student=student)
         assert not feedback and "your own name" in feedback.text
+
+
+def test_arguments_go_by_their_names():
+    exercise = Exercise(
+        "omega", "{m} kg, {k} N/m", {"m": (1, 1), "k": (100, 100)}, lambda k, m: (k / m) ** 0.5
+    )
+    assert sw.check(exercise, 10) and not sw.check(exercise, 0.1)
+    assert sw.check("implicit_decay_step", lambda h, k, y: y / (1 + h * k))
+
+
+def test_round_off_does_not_fail_a_function_where_its_result_is_zero():
+    exercise = Exercise("sine", "Write the sine.", {"x": (0, math.pi)}, math.sin)
+    assert sw.check(exercise, lambda x: math.cos(math.pi / 2 - x))
+
+
+def test_a_count_is_exact_and_is_tried_at_the_ends_of_its_range():
+    ceiling = Exercise("up", "Round up.", {"n": (1, 10)}, lambda n: math.ceil(n), whole=True)
+    assert not sw.check(ceiling, lambda n: int(n) + 1)
+    factorial = Exercise(
+        "big", "What is 2^{n:d} n!?", {"n": (13, 13)}, lambda n: 2**n * math.factorial(n), whole=True
+    )
+    assert "2^13 n!" in sw.check(factorial).text and sw.check(
+        factorial, lambda n: math.prod(range(2, 2 * n + 1, 2))
+    )
+    assert sw.check(factorial, "51011754393600") and not sw.check(factorial, 51011754393601)
+
+
+@pytest.mark.parametrize(
+    ("task", "keywords", "words"),
+    [
+        ("{K}", {}, "no range has that name"),
+        ("{k} {j:.1f}", {}, "no range"),
+        ("{k}", {"whole": True}, "not a whole number"),
+    ],
+)
+def test_a_wrong_definition_is_refused(task, keywords, words):
+    with pytest.raises(ValueError, match=words):
+        sw.check(Exercise("wrong", task, {"k": (7, 7)}, lambda k: k / 2, **keywords))

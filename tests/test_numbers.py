@@ -87,6 +87,18 @@ def test_a_refusal_names_the_box_and_the_cause(text, words):
     ("text", "unit", "value"),
     [
         ("5/s", "1/s", 5),
+        ("6 1/s", "rad/s", 6),
+        ("30 mins", "h", 0.5),
+        ("2 Nm", "N m", 2),
+        ("7.2 MJ", "kWh", 2),
+        ("2 keV", "J", 2000 * constants.eV),
+        ("1 yr", "days", constants.Julian_year / constants.day),
+        ("1 ft", "m", constants.foot),
+        ("20 ºC", "°C", 20),
+        ("0.5 [s]", "s", 0.5),
+        (r"0.5\,\mathrm{ms}", "s", 0.0005),
+        ("14 fixed steps", "steps", 14),
+        ("14 steps", "", 14),
         ("5 1/s", "1/s", 5),
         ("5 s⁻¹", "1/s", 5),
         ("5 per minute", "1/s", 5 / constants.minute),
@@ -108,11 +120,11 @@ def test_a_refusal_names_the_box_and_the_cause(text, words):
     ],
 )
 def test_units_convert(text, unit, value):
-    assert read_number("x", text, unit) == pytest.approx(value)
+    assert read_number("x", text, unit) == pytest.approx(value, rel=1e-9, abs=0)
 
 
 @pytest.mark.parametrize(
-    ("text", "unit"), [("3 m/s²", "m/s"), ("3 Hz", "rad/s"), ("293 K", "°C"), ("3 s", "")]
+    ("text", "unit"), [("3 m/s²", "m/s"), ("3 Hz", "rad/s"), ("293 K", "°C"), ("3 s", ""), ("1900%", "steps")]
 )
 def test_units_of_another_kind_do_not(text, unit):
     with pytest.raises(ValueError, match="wrong unit"):
@@ -172,6 +184,8 @@ def test_lists_as_they_are_pasted(text, numbers):
             for between in "\t\n"
         ],
         ("0\t\t5", "cell is empty"),
+        ("10\r\n\r\n100\r\n20", "above this number is empty"),
+        ("0\t20\n0.5\t100\n1\t20", "a table, and not a list"),
         ("900 − 400 300", "subtraction or a negative number"),
     ],
 )

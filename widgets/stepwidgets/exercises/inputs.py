@@ -1,11 +1,12 @@
 """The inputs on which an exercise is marked: each student's own numbers, and the edges of the ranges."""
 
+import inspect
 import numbers
 import random
 import re
 import reprlib
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any
 
 from ..wording import num
@@ -13,9 +14,10 @@ from ..wording import num
 Inputs = tuple[float, ...]
 Ranges = Mapping[str, tuple[float, float]]
 
-#: A place for an argument, such as {k}. Braces that belong to LaTeX, as in \frac{h}{k} or y_{n}, are none.
+#: A place for an argument, such as {k}. Braces that belong to LaTeX, as in \frac{h}{k} or y_{n}, are none,
+#: unless they hold a format.
 PLACE = re.compile(
-    r"(?P<latex>(?:\\[A-Za-z]+|[_^])(?:\{[^{}]*\})+)|\{(?P<name>\w+)(?::(?P<format>[^{}]*))?\}"
+    r"(?P<latex>(?:\\[A-Za-z]+|[_^])(?:\{(?!\w+:\S)[^{}]*\})+)|\{(?P<name>\w+)(?::(?P<format>[^{}]*))?\}"
 )
 
 
@@ -63,6 +65,8 @@ def drawn(seed: str, ranges: Ranges, digits: int, task: str) -> Iterator[Inputs]
 
 
 def _as_shown(value: float, written: str) -> float:
+    if written.endswith("d"):
+        return round(value)
     rounding = re.search(
         r"(?:\.\d+)?[eEfFgG%]?\Z", written
     )  # Width, sign and commas do not change the number.
@@ -74,11 +78,24 @@ def edges(ranges: Ranges, others: Iterator[Inputs]) -> Iterator[Inputs]:
     """Yield inputs in which one argument is at an end of its range, or at zero. `others` gives the rest."""
     for index, (low, high) in enumerate(ranges.values()):
         for edge, inputs in zip((low, high, *([0] if low < 0 < high else [])), others, strict=False):
-            yield (*inputs[:index], float(edge), *inputs[index + 1 :])
+            yield (*inputs[:index], type(inputs[index])(edge), *inputs[index + 1 :])
 
 
 def neighbours(inputs: Inputs, share: float) -> Iterator[tuple[Inputs, Inputs]]:
-    """Yield, for each argument, the two inputs in which it is larger and smaller by this share."""
+    """Yield, for each argument that is no count, the two inputs in which it is larger and smaller by this share."""
     for index, value in enumerate(inputs):
+        if isinstance(value, int):
+            continue
         larger, smaller = ((*inputs[:index], value * (1 + s), *inputs[index + 1 :]) for s in (share, -share))
         yield larger, smaller
+
+
+def by_name(function: Callable[..., Any], names: Collection[str]) -> Callable[..., Any]:
+    """Return a function that takes the arguments in the order of `names`, if this one has those names in another."""
+    try:
+        own = list(inspect.signature(function).parameters)
+    except ValueError:  # a built-in with no signature
+        return function
+    if own == list(names) or set(own) != set(names):
+        return function
+    return lambda *inputs: function(**dict(zip(names, inputs, strict=True)))

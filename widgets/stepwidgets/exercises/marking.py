@@ -4,6 +4,7 @@ import functools
 import inspect
 import itertools
 import math
+import re
 import reprlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass, field
@@ -15,7 +16,7 @@ from ..arguments import real
 from ..notation.numbers import read_number
 from ..numerics.user_code import require_function
 from ..wording import num
-from .inputs import PLACE, Inputs, drawn, edges, filled, is_placeholder, name_of, neighbours
+from .inputs import PLACE, Inputs, by_name, drawn, edges, filled, is_placeholder, name_of, neighbours
 
 TRIALS = 30  # random inputs with three digits, and as many with nine, on which a function is tried
 MOST_DRAWS = 1000
@@ -71,6 +72,18 @@ class Exercise:
         slips = {f"The slip {said!r}": slip for said, slip in self.slips.items()}
         for name, formula in {"solution": self.solution, **slips}.items():
             require_function(name, formula, ", ".join(self.ranges))
+        object.__setattr__(self, "solution", by_name(self.solution, self.ranges))
+        object.__setattr__(
+            self, "slips", {said: by_name(slip, self.ranges) for said, slip in self.slips.items()}
+        )
+        for place in PLACE.finditer(self.task):
+            is_near = (place["name"] or "").lower() in map(str.lower, self.ranges)
+            if place["name"] not in self.ranges and (
+                is_near or re.fullmatch(r"\S*[defg%]", place["format"] or "")
+            ):
+                raise ValueError(
+                    f"The task of {self.name!r} has the place {place[0]}, but no range has that name."
+                )
         placed = {place["name"] for place in PLACE.finditer(self.task)}
         varying = {name for name, (low, high) in self.ranges.items() if low != high}
         if placed & self.ranges.keys() and (unseen := sorted(varying - placed)):
@@ -147,9 +160,9 @@ class Exercise:
         except ValueError:
             pass  # a built-in with no signature
         within = min(self.within, FUNCTION_WITHIN) if self.takes_a_number else self.within
-        result = functools.cache(functools.partial(self._call, function))
+        result = functools.cache(functools.partial(self._call, by_name(function, self.ranges)))
         for inputs in self._trials:
-            if not self._agrees(result(inputs), self.solution, inputs, within):
+            if not self._agrees(result(inputs), self.solution, inputs, within, self._noise):
                 raise NotYet(
                     self._slip(result, self._trials, within)
                     or f"For {self._shown(inputs)} it returns {_text(result(inputs))}, "
@@ -167,11 +180,13 @@ class Exercise:
                 return message
         return ""
 
-    def _agrees(self, got: Any, formula: Formula, inputs: Inputs, within: float) -> bool:
+    def _agrees(self, got: Any, formula: Formula, inputs: Inputs, within: float, noise: float = 0.0) -> bool:
         wanted = _value(formula, inputs)
         if wanted is None or np.shape(got) != wanted.shape:
             return False
-        excess = np.abs(got - wanted) - (ROUND_OFF if self.whole else within) * np.abs(wanted)
+        if self.whole:
+            return bool((np.abs(got - wanted) < 1e-9).all())
+        excess = np.abs(got - wanted) - within * np.abs(wanted) - noise
         if (excess <= 0).all():
             return True
         # A result that should be zero may be 1e-17. Of the two sides the calmer counts, as one may have a jump.
@@ -180,9 +195,9 @@ class Exercise:
         )
         return bool((excess <= sum(np.minimum(*pair) for pair in changes)).all())
 
-    def _drawn(self, seed: str, digits: int = 3, task: str = "") -> Iterator[Inputs]:
+    def _drawn(self, seed: str, digits: int = 3) -> Iterator[Inputs]:
         """Yield the random inputs on which the solution exists."""
-        draws = itertools.islice(drawn(f"{self.name} {seed}", self.ranges, digits, task), MOST_DRAWS)
+        draws = itertools.islice(drawn(f"{self.name} {seed}", self.ranges, digits, self.task), MOST_DRAWS)
         defined = (inputs for inputs in draws if _value(self.solution, inputs) is not None)
         if (first := next(defined, None)) is None:
             raise ValueError(
@@ -193,25 +208,38 @@ class Exercise:
     def _own_inputs(self, student: Any) -> Inputs:
         """Return this student's numbers: the first on which as few slips as possible look like the solution."""
         by_likeness: dict[int, Inputs] = {}
-        for inputs in self._drawn(name_of(student), task=self.task):
+        for inputs in self._drawn(name_of(student)):
             slips = [value for slip in self.slips.values() if (value := _value(slip, inputs)) is not None]
             alike = sum(self._agrees(value, self.solution, inputs, 3 * self.within) for value in slips)
             by_likeness.setdefault(alike, inputs)
             if not alike:
                 break
-        return by_likeness[min(by_likeness)]
+        inputs = by_likeness[min(by_likeness)]
+        if self.whole and not self._agrees(np.round(_value(self.solution, inputs)), self.solution, inputs, 0):
+            raise ValueError(f"{self.name!r} has whole=True, but its solution is not a whole number.")
+        return inputs
+
+    @functools.cached_property
+    def _noise(self) -> float:
+        """The round-off to expect in a function's result, from the usual size of the solution's smallest part."""
+        values = [value for inputs in self._trials if (value := _value(self.solution, inputs)) is not None]
+        return ROUND_OFF * float(np.median([np.abs(value).min() for value in values]))
 
     @functools.cached_property
     def _trials(self) -> list[Inputs]:
         """The inputs for a function, the same for every student. Short numbers come first, as a message shows one."""
         short, long = (list(itertools.islice(self._drawn("trials", digits), TRIALS)) for digits in (3, 9))
         chosen = (*short, *edges(self.ranges, itertools.cycle(short)), *long)
-        safe = [inputs for inputs in chosen if self._is_away_from_jumps(inputs)]
+        safe = [inputs for inputs in chosen if self._is_fair(inputs)]
         return list(dict.fromkeys([*(safe or short), *map(tuple, self.extra)]))
 
-    def _is_away_from_jumps(self, inputs: Inputs) -> bool:
-        """Return whether the solution exists here, and is no count or yes-or-no that is about to change by one."""
-        value, nearby = _value(self.solution, inputs), itertools.chain(*neighbours(inputs, 1e-7))
+    def _is_fair(self, inputs: Inputs) -> bool:
+        """Return whether the solution exists here, and round-off cannot change it by one, as it can a count."""
+        is_exact = not any(
+            number * 1024 % 1 for number in inputs
+        )  # Floats hold such numbers without round-off.
+        value = _value(self.solution, inputs)
+        nearby = () if is_exact else itertools.chain(*neighbours(inputs, 1e-7))
         return value is not None and all((_change(self.solution, near, value) != 1).all() for near in nearby)
 
     def _shown(self, inputs: Inputs) -> str:

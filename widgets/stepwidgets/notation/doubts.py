@@ -1,5 +1,6 @@
 """What to say about a token that does not fit, or a bracket that could be read two ways."""
 
+import re
 from typing import NoReturn
 
 from .derivatives import COMPOUND
@@ -39,6 +40,8 @@ def refuse_unexpected(source: Source, opener: Token | None, last: Token, coming:
     fixes = [before(found, "*")]
     if found.text.isdecimal() and last.kind != "number":  # (1 + y)2
         fixes.insert(0, [(last.end, found.start, "^")])
+    elif found.text.isdecimal() and last.text.isdecimal():  # a fraction that has lost its line
+        fixes.insert(0, swap(last, f"({last.text}/{found.text})", found))
     source.fail(found, f"Expected an operator before {found.text!r}.", *fixes)
 
 
@@ -58,13 +61,18 @@ def refuse_foreign(source: Source, token: Token) -> None:
     if token.text in RELATIONS:
         source.fail(token, f"{problem} {SWITCH}")
     if token.text == "°":
-        source.fail(token, f"{problem} Angles are in radians.", swap(token, "*pi/180"), swap(token, ""))
+        source.fail(
+            token,
+            f"{problem} Leave out units, and give angles in radians.",
+            swap(token, "*pi/180"),
+            swap(token, ""),
+        )
     if token.text == "%":
         source.fail(
             token,
             f"{problem} A comment starts with #, and a remainder is mod(a, b).",
             swap(token, "/100"),
-            swap(token, "#"),
+            *([swap(token, "#")] if re.match(r" *[^\W\d]{2}", source.text[token.end :]) else []),
         )
     if token.text == "±":
         source.fail(token, f"{problem} Choose one sign.", swap(token, "+"), swap(token, "-"))

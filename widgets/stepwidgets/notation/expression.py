@@ -247,6 +247,8 @@ class Reader:
                 if touches:
                     self.refuse_open_argument(function, first)
                 break
+            if self.varies(argument) and self.next.text == "(" and self.next.start == self.last.end:
+                self.refuse_open_argument(function, first)  # sin t(1 - t)
             if self.varies(argument) and (self.next.kind != "name" or self.next.order):
                 break
             if not touches and (self.varies(argument) or name in LOGARITHMS):

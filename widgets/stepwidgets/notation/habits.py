@@ -37,13 +37,28 @@ HABITS: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
         "Some PDFs turn each prime into a 0. Write derivatives with primes.",
         lambda match: re.sub(rf"(?<={LETTER})0+\b", lambda zeros: "'" * len(zeros[0]), match[0]),
     ),
-    (rf"(?m)^({LETTER}\w*(?:'*\(0\))?)\t(?=[-−.0-9])", "Put = between a name and its value.", r"\1 = "),
+    (
+        rf"(?m)(?:^|(?<=\t))({LETTER}\w*(?:'*\(0\))?)\t(?=[-−.0-9])",
+        "Put = between a name and its value.",
+        r"\1 = ",
+    ),
     (
         rf"([˙¨])({LETTER})|({LETTER}) ?([˙¨])(?!{LETTER})",
         "A dot has slipped off its letter. Write derivatives with primes.",
         lambda match: (match[2] or match[3]) + ("'" if "˙" in match[0] else "''"),
     ),
-    (r"(?<=[0-9])\{,\}(?=[0-9])", "Write decimals with a point.", "."),
+    (
+        r"(?<=[0-9])(?:\{,\}|:)(?=[0-9])",
+        "Write decimals with a point.",
+        ".",
+    ),  # Some PDFs turn it into a colon.
+    (
+        r"(?<=[0-9]),(?=[0-9]{3}(?:\.[0-9]|,[0-9]{3}))|(?<=[0-9],[0-9]{3}),(?=[0-9]{3})",
+        "Write thousands with no comma.",
+        "",
+    ),
+    (rf"({LETTER})(['′]+)([0-9])(?= ?=)", "Write the prime after the subscript.", r"\1\3\2"),
+    (r"(?i)\bpi\(\)", "Write pi with no brackets.", "pi"),
     (r" ?(?:(?:°|\^\{?\\circ\}?) ?[CFK]\b|[℃℉])", "Leave out units.", ""),
     (
         r",? (?:on|over|in) (?:the interval )?[\[(]0, ?[\w.]+[\])]",

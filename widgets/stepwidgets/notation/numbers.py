@@ -19,6 +19,9 @@ MAX_LENGTH = 200  # characters
 LABEL = re.compile(r"(?P<equal>.*)[=≈≃]|(?P<bound>[^\W\d]\w*)\s*[<>≤≥]|~|about\b")
 #: The places at which a unit may begin.
 UNIT_START = re.compile(r"(?<![^\W\d])(?=[^\d\s])|(?<=\s)(?=1\s*/)")
+WRAPPED_UNIT = re.compile(
+    r"(?:\\[,; ])? *\\(?:mathrm|text)\{([^{}]*)\}\Z| \[([^][]*)\]\Z"
+)  # 2 [s], or in LaTeX
 TIMES_TEN = re.compile(r"(?<=\d)(\s*)[xX](?=\s*10)")
 DECIMAL_COMMA = re.compile(r"(?<![\d.,])(\d+),(?=\d+(?![\d.,]))")
 THOUSANDS_OR_DECIMAL = re.compile(r"(?<![\d.,])[1-9]\d{0,2},\d{3}(?![\d.,])")
@@ -47,7 +50,7 @@ def read_number(name: str, text: str, unit: str = "", labels: Collection[str] | 
     """
     if len(text) > MAX_LENGTH:
         raise ValueError(f"{name} has {len(text):,} characters, and the limit is {MAX_LENGTH}.")
-    plain = text.strip().removesuffix(".")
+    plain = WRAPPED_UNIT.sub(lambda found: f" {found[1] or found[2]}", text.strip().removesuffix("."))
     label = LABEL.match(plain)
     if label and (labels is None or (label["equal"] or label["bound"] or "").strip() in ("", *labels)):
         plain = plain[label.end() :].strip()

@@ -13,7 +13,9 @@ from .source import Source, Token, before, swap
 
 LOST_POWER = "An exponent may have lost its raised position here."
 #: The text that may have been an exponent: the −2t of e−2t cos t.
-EXPONENT = re.compile(r"\s*([-−–]?)\s*((?:(?!sin|cos)\w|\.[0-9]|\([^()\n]*\))+(?:/[\w.]*\w)?)")
+EXPONENT = re.compile(
+    r"\s*([-−–]?)\s*((?:sin|cos) ?\w+|(?:(?!sin|cos)\w|\.[0-9]|\([^()\n]*\))+(?:/[\w.]*\w)?)"
+)
 #: A fraction of two whole numbers, with its tokens joined by spaces. The second form is what ½ becomes.
 FRACTION = re.compile(r"\\frac \( ([0-9]+) \) / \( ([0-9]+) \) \\endfrac|\( ([0-9]+) / ([0-9]+) \)")
 
@@ -155,9 +157,14 @@ def _check_power_of_ten(source: Source, factor: Token, times: Token, ten: Token,
 
 def _check_minus(source: Source, base: Token, minus: Token, number: Token, then: Token) -> None:
     """Refuse y′ = t−2. A book that puts spaces around = puts them around a minus too, except in an exponent."""
-    if minus.text != "-" or number.kind != "number" or then.text == ")":
+    if minus.text != "-" or then.text == ")":
         return
-    is_base = (base.kind == "name" and base.text != "e") or base.text in (")", "10")
+    if number.kind == "name" and " − " in source.text:  # 2−t − y, where only one sign has its spaces
+        is_base = base.kind == "number" or base.text == ")"
+    else:
+        is_base = number.kind == "number" and (
+            (base.kind == "name" and base.text != "e") or base.text in (")", "10")
+        )
     is_tight = source.text[base.end : number.start].lstrip("\r\n") == "−"
     if is_base and is_tight and base.text not in FUNCTIONS and re.search(r"\s=\s", source.text):
         source.fail(

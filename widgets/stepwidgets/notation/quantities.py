@@ -9,7 +9,7 @@ from .source import Source, Token, partners
 from .statements import Statement
 from .units import NAMES, SYMBOLS
 
-UNITS = {*SYMBOLS, *NAMES, "Ns", "Nm", "kgm", "yr", "ft", "lb", "in"} - {"x", "d", "step", "time"}
+UNITS = {*SYMBOLS, *NAMES, "Ns", "Nm", "kgm", "lb", "in"} - {"x", "d", "step", "time", "fixed"}
 #: For a unit that is also a usual constant: the first letters of the quantities that it measures.
 MEASURES = {
     "m": "adhlrsuxyz",

@@ -76,6 +76,12 @@ def read_row(name: str, text: str) -> Row:
     pairs = [row for row in rows if len(row.numbers) == 2]
     if len(rows) > 1 and pairs and max(len(row.numbers) for row in rows) == 2 and re.search(r"\d,\d", text):
         pairs[0].refuse(DECIMAL_COMMA)  # as in 0,5; 1; 0,5
+    lengths = {len(row.numbers) for row in rows}
+    if len(rows) > 1 and (lengths == {2} or (max(lengths) > 1 and "\t" in text.strip())):
+        rows[1].refuse("This is a table, and not a list. Give one row or one column of it.")
+    for above, row in itertools.pairwise(rows if lengths == {1} else ()):
+        if re.search(r"\n\s*\n", text[above._places[0].end : row._places[0].start]):
+            row.refuse("The cell above this number is empty. Write a number in it, or remove its line.")
     for row in rows:
         if len(row.numbers) > 1:
             row.refuse_if_doubtful()

@@ -18,7 +18,7 @@ SAME_AS = {
     **dict.fromkeys("≤⩽", "<"),
     **dict.fromkeys("≥⩾", ">"),
     **dict.fromkeys("∂𝜕", "d"),
-    **dict.fromkeys("º˚", "°"),
+    **dict.fromkeys("º˚◦", "°"),
     "\u2063": ",",  # the invisible comma
     **dict.fromkeys("█■", " "),  # Word writes a system as {█(x^'=y@y^'=-x)┤
     "@": ",",

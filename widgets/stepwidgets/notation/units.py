@@ -34,7 +34,9 @@ SI_UNITS = {
     "J joule": _unit(kg=1, m=2, s=-2),
     "W watt": _unit(kg=1, m=2, s=-3),
     "Pa pascal": _unit(kg=1, m=-1, s=-2),
-    "Hz hertz": _unit(s=-1),
+    "Hz hertz": _unit(cycle=1, s=-1),
+    "Wh": _unit(3600, kg=1, m=2, s=-2),
+    "eV electronvolt": _unit("1.602176634e-19", kg=1, m=2, s=-2),
     "K kelvin": _unit(K=1),
     "A ampere amp": _unit(A=1),
     "V volt": _unit(kg=1, m=2, s=-3, A=-1),
@@ -43,17 +45,23 @@ SI_UNITS = {
     "H henry": _unit(kg=1, m=2, s=-2, A=-2),
     "L litre liter l": _unit("1e-3", m=3),
     "mol mole": _unit(mol=1),
-    "rad radian": _unit(rad=1),  # It is a base unit here, so that rad/s is never taken for Hz.
+    "rad radian": _unit(rad=1),
 }
 OTHER_UNITS = {
-    "min minute": _unit(60, s=1),
+    "min minute min": _unit(60, s=1),
     "h hour hr": _unit(3600, s=1),
     "d day": _unit(86400, s=1),
+    "yr year yr": _unit(365.25 * 86400, s=1),
+    "ft foot feet": _unit("0.3048", m=1),
+    "kph": _unit("5/18", m=1, s=-1),
     "° degree deg": _unit(math.pi / 180, rad=1),
     "°C degc celsius C": _unit(celsius=1),
-    "% percent": _unit("1e-2"),
-    "× time step substep x": _unit(),
+    "% percent": _unit("1e-2", share=1),
+    "step step substep": _unit(count=1),
+    "× time x fixed": _unit(),  # as in "4 times" and "14 fixed steps"
 }
+#: These say what a plain number counts. They may be left out, but one is never taken for another, as Hz for rad/s.
+COUNTED = {"cycle", "rad", "share", "count"}
 #: Each prefix's symbols, its name, and its power of ten.
 PREFIXES = (
     ("p", "pico", -12),
@@ -90,7 +98,11 @@ SYMBOLS, NAMES = _tables()
 
 
 def _plain(text: str) -> str:
-    text = " ".join(unicodedata.normalize("NFKC", text).split()).replace("−", "-").replace("**", "^")
+    text = (
+        " ".join(unicodedata.normalize("NFKC", text.replace("º", "°")).split())
+        .replace("−", "-")
+        .replace("**", "^")
+    )
     text = re.sub(r"(?i)\bdeg(?:rees?)? (?:C|celsius)\b", "°C", text).replace("per cent", "%")
     return re.sub(r"(?i)\bper ", "/", re.sub("[·⋅]", "*", text))
 
@@ -106,10 +118,11 @@ def _own_name(word: str) -> str:
 
 def read_unit(text: str, like: str = "") -> Unit | None:
     """Return the unit that `text` spells, or None. Its words must be in the table, or in the unit `like`."""
-    words = re.findall(WORD, _plain(like))
+    words = [word.strip() for word in re.findall(WORD, _plain(like))]
     own_words = {*map(_own_name, words)}
-    if len(words) == 2:  # Many books print m/s as ms⁻¹.
-        text = re.sub(rf"\A{''.join(words)}(?=\W*[-−⁻])", " ".join(words), text)
+    if len(words) == 2:  # Many books print m/s as ms⁻¹, and N m as Nm.
+        raised = r"(?=\W*[-−⁻])" if "/" in like else ""
+        text = re.sub(rf"\A{''.join(words)}{raised}", " ".join(words), text)
     text = re.sub(r"/ ?\(([^()]+)\)", lambda below: "/" + re.sub("[ *]+", "/", below[1]), _plain(text))
     size, powers, place, divided = Fraction(1), Counter[str](), 0, False
     while place < len(text):
@@ -133,7 +146,11 @@ def conversion(typed: str, wanted: str) -> Fraction | None:
     if _plain(typed) == _plain(wanted):
         return Fraction(1)
     one, other = read_unit(typed, wanted), read_unit(wanted, wanted)
-    return one.size / other.size if one and other and one.powers == other.powers else None
+    if not (one and other):
+        return None
+    differing = {base for base, _ in one.powers.items() ^ other.powers.items()}
+    only_one_counts = not (COUNTED & one.powers.keys() and COUNTED & other.powers.keys())
+    return one.size / other.size if not differing or (differing <= COUNTED and only_one_counts) else None
 
 
 @functools.cache

@@ -69,6 +69,8 @@ def _refuse_habit(source: Source, tokens: Sequence[Token], i: int, scope: Scope)
     if called and word.lower() in ("δ", "delta", "dirac", "diracdelta"):
         pulse = "exp(-100(t - 1)^2)*10/sqrt(pi)"
         source.fail(token, f"No step can resolve an impulse. Use a narrow pulse, such as {pulse}.")
+    if re.fullmatch("Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec", word):
+        source.fail(token, "A spreadsheet has turned this number into a date. Type the number again.")
     if word in ("acot", "arccot"):
         source.fail(token, f"Books define {word} in two ways. Write atan(1/y) or pi/2 - atan(y).")
     if re.fullmatch("log_?[0-9]+", word):
