@@ -23,6 +23,9 @@ def save(path: str | os.PathLike[str], content: Callable[[str], bytes]) -> None:
         raise FileNotFoundError(f"Cannot save {given.name}: there is no folder {target.parent}.")
     if target.is_dir():
         raise IsADirectoryError(f"Cannot save to {given}: it is a folder.")
+    # Replacing a file needs only the folder's permission, so the file's own is checked here.
+    if target.exists() and not (os.access(target, os.W_OK) and target.stat().st_mode & 0o222):
+        raise PermissionError(f"Cannot save to {given}: it is write-protected.")
     draft = target.with_name(f".{uuid.uuid4().hex}{suffix}")
     try:
         with draft.open("xb") as file:  # first, so that a read-only folder fails before the drawing
