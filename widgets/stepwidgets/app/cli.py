@@ -51,13 +51,15 @@ def _lab(arguments: argparse.Namespace) -> int:
     course = Course(arguments.dir)
     if arguments.no_copy:
         course.check()
-    else:
-        had = course.paths()
+    elif not arguments.dir.is_dir() or all(path.name.startswith(".") for path in arguments.dir.iterdir()):
         _copy(arguments)
-        if had and had != course.paths():
-            print("To open a course of your own just as it is, add --no-copy.")
+    elif not course.paths():
+        print(
+            f"{arguments.dir} has files, but no notebooks. To add the lessons: stepwidgets copy {arguments.dir}"
+        )
     command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={arguments.dir.resolve()}"]
-    command += [f"--LabApp.default_url=/lab/tree/{quote(course.paths()[0].name)}", *arguments.rest]
+    command += [f"--LabApp.default_url=/lab/tree/{quote(path.name)}" for path in course.paths()[:1]]
+    command += arguments.rest
     sys.stdout.flush()
     if os.name == "posix":  # become JupyterLab, so that signals reach it
         os.execv(sys.executable, command)
@@ -167,9 +169,11 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     serve.add_argument("--debug", action="store_true", help="show a failing lesson's traceback in its page")
 
     lab = command(
-        "lab", _lab, "copy the notebooks to DIR and open it in JupyterLab, which gets any other options"
+        "lab",
+        _lab,
+        "open DIR in JupyterLab, which gets any other options; a new or empty DIR gets the notebooks",
     )
-    lab.add_argument("--no-copy", action="store_true", help="open a course of your own just as it is")
+    lab.add_argument("--no-copy", action="store_true", help="fail if DIR has no notebooks, and never fill it")
     lab.set_defaults(example=False)
     lab.add_argument("dir", nargs="?", type=_folder, default=Path("stepwidgets-lessons"), metavar="DIR")
 
@@ -220,3 +224,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     except (OSError, ValueError) as error:
         print(f"stepwidgets: {error}", file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        print("stepwidgets: interrupted.", file=sys.stderr)
+        return 130
