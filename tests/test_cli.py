@@ -5,7 +5,7 @@ import sys
 from types import SimpleNamespace
 
 import pytest
-from stepwidgets.app import binder, machine, notebooks
+from stepwidgets.app import binder, gallery, machine, notebooks
 from stepwidgets.app.cli import main
 from stepwidgets.app.site import runtime
 
@@ -162,7 +162,9 @@ def test_a_pyodide_without_libraries_is_refused(tmp_path, capsys):
 
 
 def test_a_pyodide_without_scipy_names_the_lessons_that_need_it(tmp_path):
-    downloads, lessons = runtime.check(pyodide_with(tmp_path / "small", *runtime.ESSENTIAL, "contourpy"))
+    downloads, lessons = runtime.check(
+        pyodide_with(tmp_path / "small", *runtime.ESSENTIAL, "contourpy"), gallery.entries()
+    )
     assert "no matplotlib" in downloads
     assert "no scipy" in lessons and "Implicit cloth" in lessons and "Verlet" not in lessons
 

@@ -1,12 +1,14 @@
 """A course is a folder."""
 
 import html
+import os
 import re
 import unicodedata
 from pathlib import Path
 from urllib.parse import quote
 
 import nbformat
+import psutil
 import pytest
 import stepwidgets as sw
 from stepwidgets.app import navigation, notebooks, pictures
@@ -14,6 +16,7 @@ from stepwidgets.app.cli import main
 from stepwidgets.app.course import Course
 
 from . import harness
+from .test_solutions import SOLVED, assignment, course_of, exercise
 from .test_visitors import status
 
 
@@ -81,7 +84,7 @@ def test_pictures_go_into_the_page_and_other_files_do_not(text, tmp_path):
     for name in ("course/é 1.png", "course/é 1.csv", "outside.png"):
         (tmp_path / name).write_bytes(b"ABC")
     assert 'src="data:image/png;base64,QUJD"' in pictures.embedded(text, tmp_path / "course")
-    for kept in (text.replace("png", "csv"), f"`{text}`", "![a](../outside.png)"):
+    for kept in (text.replace("png", "csv"), f"`{text}`", f"<!-- {text} -->", "![a](../outside.png)"):
         assert pictures.embedded(kept, tmp_path / "course") == kept
 
 
@@ -119,14 +122,27 @@ def test_a_folder_that_holds_no_course_is_named(name, words, tmp_path, capsys):
     assert words in message and str(tmp_path / name) in message
 
 
-@pytest.mark.parametrize(("flags", "count"), [([], len(notebooks.paths()) + 1), (["--no-copy"], 1)])
-def test_lab_can_open_a_course_as_it_is(flags, count, tmp_path, monkeypatch):
-    commands = []
+@pytest.mark.parametrize("own", [None, ".DS_Store", "mine.ipynb", "_draft.ipynb", "data.csv"])
+def test_lab_fills_only_a_new_or_empty_folder(own, tmp_path, monkeypatch):
+    commands, folder = [], tmp_path / "course"
     monkeypatch.setattr("os.execv", lambda *_: None)
     monkeypatch.setattr("subprocess.call", lambda command: commands.append(command) or 0)
-    write(tmp_path / "mine.ipynb")
-    assert main(["lab", *flags, str(tmp_path), "--port=1"]) == 0
-    assert len(Course(tmp_path).paths()) == count and commands[0][-1] == "--port=1"
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    assert main(["lab", "--no-copy", str(folder)]) == 1 and not folder.exists()
+    if own:
+        folder.mkdir()
+        write(folder / own)
+    assert main(["lab", str(folder), "--port=1"]) == 0 and commands[0][-1] == "--port=1"
+    added = {path.name for path in folder.iterdir()} - {own}
+    assert added == ({path.name for path in notebooks.paths()} if own in (None, ".DS_Store") else set())
+
+
+def test_save_leaves_a_write_protected_file_alone(tmp_path):
+    (path := tmp_path / "a.csv").write_text("mine")
+    path.chmod(0o444)
+    with pytest.raises(PermissionError, match="write-protected"):
+        sw.DecayLesson().save(path)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["mine"]
 
 
 def test_a_copy_onto_a_full_disk_leaves_no_half_notebook(tmp_path, monkeypatch, capsys):
@@ -151,6 +167,18 @@ def served(tmp_path_factory):
     write(folder / accented, "# The start", "import helpers  # SECRET\nprint(helpers.WORD)")
     (folder / "2 broken.ipynb").write_text("{")
     write(folder / "3 fails.ipynb", "# Fails", "print('before')", "raise KeyError('SECRET')")
+    (folder / "solved.py").write_text(SOLVED)
+    new_text, new_code = nbformat.v4.new_markdown_cell, nbformat.v4.new_code_cell
+    course_of(
+        folder,
+        new_text("# Homework\n\n![](solved.py)"),
+        exercise("SECRET is the task.", new_text),
+        exercise("k = print('SECRET') or 21\nprint('SECRET')"),
+        *assignment(),
+        new_code("import inspect, solved\nprint('twice is', 2 * k, inspect.getsource(solved.f))"),
+        new_code("print(open('solved.py').read())"),
+        name="4 homework.ipynb",
+    )
     with harness.app(folder, "--preheat", "1") as app:
         yield app, folder
 
@@ -158,7 +186,7 @@ def served(tmp_path_factory):
 def test_a_folder_is_served_with_an_index_and_its_faults_are_named(served):
     app, _ = served
     code, index = status(app.url)
-    first, fails = (html.unescape(link) for link in re.findall(r'<li><a href="([^"]+)"', index))
+    first, fails, _ = (html.unescape(link) for link in re.findall(r'<li><a href="([^"]+)"', index))
     assert code == 200 and "Méthodes numériques" in index and "2 broken.ipynb cannot be read" in index
 
     page = status(app.url + first)[1]
@@ -168,6 +196,15 @@ def test_a_folder_is_served_with_an_index_and_its_faults_are_named(served):
     page = status(app.url + fails)[1]
     assert "3 fails.ipynb raised an error in its code cell 2" in page and "SECRET" not in page
     assert "2 broken.ipynb" in app.log and "3 fails.ipynb" in app.log
+
+
+def test_a_page_carries_no_exercise_and_no_solution(served):
+    app, folder = served
+    page = status(f"{app.url}/voila/render/4%20homework.ipynb")[1]
+    assert "twice is 42" in page and "YOUR CODE HERE" in page
+    assert re.findall(r"error in its code cell (\d+)", page) == ["6"]
+    assert "SECRET" not in page + status(app.url)[1] and "x-python;base64" not in page
+    assert not (folder / "__pycache__").exists()
 
 
 @pytest.mark.parametrize("file", ["helpers.py", "marks.csv", "answers/all.ipynb", "_draft.ipynb", "answers"])
@@ -185,15 +222,32 @@ def test_visitors_cannot_read_the_folders_other_files(file, served):
         assert code >= 400 and "SECRET" not in text
 
 
-def test_an_edit_shows_at_once_although_kernels_are_preheated(tmp_path):
-    write(tmp_path / "dashboard.ipynb", "# Start", "import words\nprint(words.TODAY)")
-    write(tmp_path / "a.ipynb", "# Lesson A")
-    (tmp_path / "words.py").write_text("TODAY = 'Monday'")
-    with harness.app(tmp_path, "--preheat", "1") as app:
-        page = status(app.url)[1]
-        assert "Monday" in page and "Lesson A" in page
-        harness.wait_until(lambda: len(app.kernels()) == 2)
-        (tmp_path / "words.py").write_text("TODAY = 'Wednesday'")
-        write(tmp_path / "b.ipynb", "# Lesson B")
-        page = status(app.url)[1]
-        assert "Wednesday" in page and "Lesson B" in page
+@pytest.mark.slow
+def test_a_preheated_kernel_is_never_stale_or_dead(tmp_path):
+    course = tmp_path / "course"
+    (course / "data/deep").mkdir(parents=True)
+    code = "import os\nprint(open('../day.txt').read(), *os.listdir('data/deep'), 'in', os.getpid(), end='.')"
+    write(course / "dashboard.ipynb", "# Start", code + "\nopen(f'../ready {os.getpid()}', 'w').close()")
+    (tmp_path / "day.txt").write_text("Monday")
+
+    def visit_after(change):
+        """Returns what the page prints, and whether it came from the kernel that was waiting."""
+        ready = harness.wait_until(lambda: {int(p.name[6:]) for p in tmp_path.glob("ready *")} - seen).pop()
+        change(ready)
+        words, kernel = re.search(r"(\w+day[\w ]*) in (\d+)\.", status(app.url)[1]).groups()
+        seen.update({ready, int(kernel)})
+        return words, int(kernel) == ready
+
+    def kill(pid):
+        (kernel := psutil.Process(pid)).kill()
+        harness.wait_until(
+            lambda: not kernel.is_running() or (kernel.status(), kernel.num_threads()) == ("zombie", 1)
+        )
+
+    seen = set()
+    with harness.app(course, "--preheat", "1") as app:
+        assert visit_after(lambda _: None) == ("Monday", True)
+        assert visit_after(lambda _: (tmp_path / "day.txt").write_text("Friday")) == ("Friday", False)
+        assert visit_after(lambda _: (course / "data/deep/new").touch()) == ("Friday new", False)
+        assert visit_after(kill) == ("Friday new", False)
+        assert os.name != "posix" or not any(kernel.net_connections("tcp4")[1:] for kernel in app.kernels())

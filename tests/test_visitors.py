@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import gzip
 import json
+import os
 import re
 import socket
 import sys
@@ -116,6 +117,16 @@ def test_a_failing_lessons_traceback_shows_only_with_debug(options, tmp_path):
         assert ("broken on purpose" in status(app.url)[1]) == bool(options)
 
 
+@pytest.mark.slow
+def test_a_page_whose_kernel_cannot_start_says_so(tmp_path):
+    (tmp_path / "ipykernel_launcher.py").write_text("raise SystemExit(1)")
+    with harness.app(
+        "--preheat", "1", env={"PYTHONPATH": f"{tmp_path}{os.pathsep}{harness.ROOT / 'widgets'}"}
+    ) as app:
+        for page in ("/", "/voila/render/02_decay.ipynb"):
+            assert "stopped before the page was ready" in status(app.url + page)[1]
+
+
 def test_a_reply_that_comes_just_before_a_widgets_output_is_sent_is_not_missed():
     """Otherwise a page with `interact` in it loads for ever, every few times."""
 
@@ -174,22 +185,19 @@ def test_time_in_the_pool_does_not_count_against_a_kernel(monkeypatch):
 
 
 @pytest.mark.slow
-def test_forty_pages_work_under_a_soft_limit_of_256_files():
+def test_forty_pages_that_open_at_once_work_under_a_soft_limit_of_256_files():
     resource = pytest.importorskip("resource")
     limits = resource.getrlimit(resource.RLIMIT_NOFILE)
 
     async def fill_the_room(url):
-        students = []
-        for _ in range(20):
-            students += await asyncio.gather(
-                *(Student().open(url, "/voila/render/02_decay.ipynb") for _ in "ab")
-            )
+        pages = ["/", "/voila/render/02_decay.ipynb"] * 20
+        students = await asyncio.gather(*(Student().open(url, page) for page in pages))
         return [await student.ask(values={"h": 0.3}) for student in students]
 
     with contextlib.ExitStack() as stack, ThreadPoolExecutor() as pool:
         resource.setrlimit(resource.RLIMIT_NOFILE, (256, limits[1]))
         try:
-            app = stack.enter_context(harness.app("--preheat", "0"))
+            app = stack.enter_context(harness.app())
         finally:
             resource.setrlimit(resource.RLIMIT_NOFILE, limits)
         replies = pool.submit(asyncio.run, fill_the_room(app.url)).result()

@@ -127,11 +127,24 @@ def test_another_link_shows_no_picture_until_python_has_made_it(shipped_site, ho
     expect(tab.page.locator(".sw-answer")).to_contain_text("Right.")
 
 
-def test_after_one_visit_the_course_works_offline(shipped_site, host, visit):
+def test_the_notebooks_run_and_take_links_and_the_course_still_works_offline(shipped_site, host, visit):
     site = host(shipped_site)
-    tab = visit(f"{site.url}/02_decay.html", ignore="ERR_")
+    tab = visit(f"{site.url}/02_decay.html", ignore=f"ERR_|{PROBES}", height=1800)
     tab.page.wait_for_selector('html[data-kept="true"]', timeout=SLOW)
+    editor = f"{site.url}/lite/lab/index.html?path=02_decay.ipynb{STEP}"
+    tab.page.goto(editor)
+    run_all(tab)
+    expect(tab.verdict()).to_contain_text("hk = 3 is above 2", timeout=SLOW)
+    # JupyterLite unregisters workers again on its second visit, when its own worker has the page.
+    tab.page.on("dialog", lambda dialog: dialog.accept())
+    with tab.page.expect_console_message(
+        lambda message: re.search("ServiceWorker was (succ|alr)", message.text)
+    ):
+        tab.page.reload()
+    assert tab.page.evaluate("navigator.serviceWorker.controller.scriptURL").startswith(f"{site.url}/lite/")
+
     site.stop()
+    tab.context.new_cdp_session(tab.page).send("Network.clearBrowserCache")
     tab.page.goto(f"{site.url}/")
     tab.page.get_by_role("link", name="stiff spring").first.click()
     tab.button("Free play").click()
@@ -139,10 +152,3 @@ def test_after_one_visit_the_course_works_offline(shipped_site, host, visit):
     tab.type("h", "0.0123")
     tab.page.wait_for_url("**h=0.0123*")
     expect_verdicts_of(tab, sw.from_link(tab.page.url))
-
-
-def test_the_notebooks_run_and_take_links(shipped_site, host, visit):
-    address = f"{host(shipped_site).url}/lite/lab/index.html?path=02_decay.ipynb{STEP}"
-    tab = visit(address, wait=False, ignore=PROBES, height=1800)
-    run_all(tab)
-    expect(tab.verdict()).to_contain_text("hk = 3 is above 2", timeout=SLOW)

@@ -8,6 +8,10 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 from playwright.sync_api import expect
 from stepwidgets.app.cli import main
+from stepwidgets.app.site import record
+
+from ..test_publishing import held, leaks, put
+from ..test_solutions import assignment, exercise
 
 pytestmark = pytest.mark.site
 NOTEBOOKS = {
@@ -25,14 +29,15 @@ NOTEBOOKS = {
         new_markdown_cell(r"Let $u \in \R$."),
         new_code_cell("sw.DecayLesson(h=0.25)"),
     ],
-    "4_broken": [
-        new_markdown_cell("# Broken"),
-        new_code_cell("import stepwidgets as sw\nsw.DecayLesson()"),
-        new_code_cell("1 / 0"),
-        new_markdown_cell("Never reached"),
+    "4_homework": [
+        new_markdown_cell("# Homework\n\n[Notes](build/notes.txt)"),
+        exercise("rate = 3\nprint('HIDDEN', open('marks.csv').read())"),
+        *assignment(),
+        new_code_cell("import stepwidgets as sw\nsw.DecayLesson(k=rate)"),
     ],
 }
-FILES = {"data/k.txt": "7", "sheet.txt": "Question 1", "marks.csv": "Ada,71", "solutions.py": "answer = 4"}
+FILES = {"data/k.txt": "7", "sheet.txt": "Question 1", "build/notes.txt": "Notes"}
+FILES |= dict.fromkeys(["marks.csv", "solutions.py", "data/class_list.csv"], "SECRET")
 
 
 @pytest.fixture(scope="module")
@@ -40,13 +45,11 @@ def built(pyodide, tmp_path_factory):
     course, site = tmp_path_factory.mktemp("my course"), tmp_path_factory.mktemp("built")
     assert main(["copy", str(course), "--example"]) == 0
     for name, cells in NOTEBOOKS.items():
-        nbformat.write(new_notebook(cells=cells), course / f"{name}.ipynb")
-    (course / "data").mkdir()
-    for name, text in FILES.items():
-        (course / name).write_text(text)
-    (site / ".stepwidgets-site").write_text("old.html")  # as an earlier build left it
-    for name in ("old.html", "CNAME"):
-        (site / name).touch()
+        listing = {"stepwidgets": {"files": ["cooling_exercises.py"]}}
+        nbformat.write(new_notebook(cells=cells, metadata=listing), course / f"{name}.ipynb")
+    put(course, FILES)
+    record.install(put(tmp_path_factory.mktemp("earlier"), {"old.html": ""}), site)
+    (site / "CNAME").touch()
     assert main(["site", str(site), "--course", str(course), "--pyodide", str(pyodide)]) == 0
     return site
 
@@ -64,9 +67,13 @@ def test_every_link_leads_to_a_file_under_any_path(built, shipped_site):
 
 
 def test_files_that_no_notebook_uses_stay_at_home(built):
-    published = {path.name for path in (built / "lite/files").rglob("*")}
-    assert {"k.txt", "sheet.txt", "cooling.py", "cooling_exercises.py"} <= published
-    assert not {"marks.csv", "solutions.py"} & {path.name for path in built.rglob("*")}
+    published = {name for name in held(built / "lite/files") if not name.endswith(".ipynb")}
+    assert published == {"data/k.txt", "sheet.txt", "build/notes.txt", "cooling.py", "cooling_exercises.py"}
+    assert [
+        name
+        for name in leaks(built)
+        if not name.startswith(("lite/build/", "lite/extensions/", "lite/static/"))
+    ] == []
 
 
 def test_a_lesson_from_the_courses_own_module(built, host, visit):
@@ -113,9 +120,11 @@ def test_a_link_leads_to_its_own_one_of_two_like_lessons(built, host, visit):
     expect(first).to_have_value("0.05")
 
 
-def test_a_cell_that_raises_ends_its_page_and_what_came_before_works(built, host, visit):
-    tab = visit(f"{host(built, holding_python=True).url}/4_broken.html")
-    expect(tab.page.locator(".sw-failed")).to_contain_text("ZeroDivisionError in its code cell 2")
-    expect(tab.page.get_by_text("Never reached")).to_have_count(0)
-    tab.button("Exploding").click()
-    expect(tab.verdict()).to_have_attribute("data-kind", "unstable")
+def test_exercises_are_in_the_editor_and_not_in_the_page(built, host, visit):
+    notebook = (built / "lite/files/4_homework.ipynb").read_text(encoding="utf-8")
+    assert "HIDDEN" in notebook and "def f(y):" in notebook and "assert f(1)" in notebook
+    assert "HIDDEN" not in (built / "4_homework.html").read_text(encoding="utf-8")
+    tab = visit(f"{host(built).url}/4_homework.html")
+    tab.wait_for_python()
+    tab.type("h", "0.9")
+    expect(tab.verdict()).to_contain_text("hk = 2.7")

@@ -7,6 +7,7 @@ from jupyter_server.services.contents.largefilemanager import LargeFileManager
 
 from . import navigation, pictures
 from .course import BrokenNotebook, Course
+from .hidden_cells import without_exercises
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
@@ -16,21 +17,26 @@ class Contents(LargeFileManager):
 
     course: Course
 
+    def file_exists(self, path: str) -> bool:
+        """Voila would put a file of any kind into the page, if the text showed it as a picture."""
+        return bool(pictures.data_address(self.course.folder, path))
+
     def get(self, path: str, *arguments: Any, **options: Any) -> Any:
         if not path.lower().endswith(".ipynb"):
             return super().get(path, *arguments, **options)
-        return {"type": "notebook", "path": path, "content": page(self.course, path)}
+        notebook = page(self.course, path)
+        for cell in notebook.cells:
+            if cell.cell_type == "markdown":
+                cell.source = pictures.embedded(cell.source, self.course.folder)
+        return {"type": "notebook", "path": path, "content": notebook}
 
 
 def page(course: Course, file: str) -> Any:
-    """The notebook, ready to be run, with its links mended and its pictures in its text."""
+    """Return the notebook, ready to be run, with its links corrected and its exercises left out."""
     try:
-        cells = navigation.page(course, file)["cells"]
+        cells = without_exercises(navigation.page(course, file)["cells"])
     except BrokenNotebook:  # a kernel is being preheated for it; its page will tell of the fault
         cells = []
-    for cell in cells:
-        if cell["cell_type"] == "markdown":
-            cell["source"] = pictures.embedded(cell["source"], course.folder)
     notebook = nbformat.v4.new_notebook(
         cells=[_fresh(cell) for cell in cells], metadata={"kernelspec": KERNEL}
     )
@@ -47,8 +53,8 @@ def _fresh(cell: dict[str, Any]) -> Any:
         "raw": nbformat.v4.new_raw_cell,
     }
     fresh = new[cell["cell_type"]](cell["source"])
-    if isinstance(tags := cell["metadata"].get("tags"), list):
-        fresh.metadata.tags = list(dict.fromkeys(map(str, tags)))
+    if tags := cell["metadata"].get("tags"):
+        fresh.metadata.tags = tags
     if cell["cell_type"] == "markdown" and isinstance(cell.get("attachments"), dict):
         fresh.attachments = {
             name: {kind: "".join(data) for kind, data in bundle.items()}

@@ -5,16 +5,22 @@ import os
 import re
 import unicodedata
 from collections.abc import Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from html.entities import name2codepoint
 from pathlib import Path
 from typing import Any
 
 from ..arguments import plain
+from . import solutions
 
 HOME = "dashboard.ipynb"
 HEADING = re.compile(r"^ {0,3}#{1,2} +(.+?)[ #]*$", re.MULTILINE)
 MOST_SUMMARY = 200  # characters
+MOST_WATCHED = 20_000  # files and folders, all of which are looked at for each visit to the dashboard
+SITE_RECORD = ".stepwidgets-site"  # in a built site; it lists the files that the build wrote
+#: It is true while `Course.read` opens a notebook. A kernel lets the gallery do that, as it gets no solutions.
+is_reading = ContextVar("is_reading", default=False)
 
 
 class BrokenNotebook(ValueError):
@@ -69,10 +75,15 @@ class Course:
         """The file of that name. An accent may be one character or two, depending on who wrote it."""
         return next((path.name for path in self.paths() if composed(path.name) == composed(name)), None)
 
-    def read(self, file: str) -> dict[str, Any]:
-        """The notebook, with each cell's source as one text."""
+    def read(self, file: str, is_page: bool = True) -> dict[str, Any]:
+        """Return the student's version of the notebook, with each cell's source as one text.
+
+        Pages, the gallery and the site's editor all start from this, so none of them ever has a solution.
+        A page must be written in Python.
+        """
+        token = is_reading.set(True)
         try:
-            return _tidied(json.loads((self.folder / file).read_bytes()))
+            return _tidied(json.loads((self.folder / file).read_bytes()), is_page)
         except OSError as error:
             cause = error.strerror
         except json.JSONDecodeError as error:
@@ -81,26 +92,38 @@ class Course:
             cause = "it is not text"
         except (BrokenNotebook, RecursionError) as error:
             cause = str(error)
+        finally:
+            is_reading.reset(token)
         raise BrokenNotebook(f"{file} cannot be read as a notebook: {cause}.")
 
     def entries(self) -> list[Entry]:
         return [self._entry(path) for path in self.paths()]
 
-    def fingerprint(self) -> set[tuple[str, int, int]]:
-        """It changes when a file in the folder does, or a module one level further down."""
-        files = [*self.folder.glob("*"), *self.folder.glob("*/*.py")]
-        stats = ((path, path.stat()) for path in files if path.is_file())
-        return {(os.fspath(path), stat.st_mtime_ns, stat.st_size) for path, stat in stats}
+    def fingerprint(self) -> object:
+        """Return a value that changes when any file in the course does. In a huge folder it is new each time."""
+        stamps, seen = {}, 0
+        for place, folders, files in os.walk(self.folder):
+            if place != os.fspath(self.folder) and {SITE_RECORD, "pyvenv.cfg", "conda-meta"} & {
+                *files,
+                *folders,
+            }:
+                folders.clear()
+                continue
+            folders[:] = [n for n in folders if n[0] != "." and n not in ("__pycache__", "node_modules")]
+            if (seen := seen + len(files) + 1) > MOST_WATCHED:
+                return object()
+            stamps[place] = {name: stamp(Path(place, name)) for name in files if name[0] != "."}
+        return stamps
 
     def _entry(self, path: Path) -> Entry:
         try:
             notebook = self.read(path.name)
         except BrokenNotebook as error:
             return Entry(path.name, path.stem, fault=str(error))
-        text = "\n\n".join(cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "markdown")
-        text = re.sub(
-            r"^```.*?^```", "", text, flags=re.MULTILINE | re.DOTALL
-        )  # a comment in code is no heading
+        shown = (cell for cell in notebook["cells"] if not solutions.is_exercise(cell))
+        text = "\n\n".join(cell["source"] for cell in shown if cell["cell_type"] == "markdown")
+        # A comment in code is no heading, and an HTML comment is not shown.
+        text = re.sub(r"^```.*?^```|<!--.*?-->", "", text, flags=re.MULTILINE | re.DOTALL)
         heading = HEADING.search(text)
         about = _of_type(dict, notebook["metadata"].get("stepwidgets"))
         title = _as_plain_text(heading[1]) if heading else _of_type(str, notebook["metadata"].get("title"))
@@ -115,6 +138,15 @@ class Course:
             _of_type(int, about.get("minutes")),
             _of_type(str, about.get("picture")),
         )
+
+
+def stamp(path: Path) -> tuple[int, ...]:
+    """Return numbers that change when the file does, even if a copy of the same size and date replaces it."""
+    try:
+        status = path.stat()
+    except OSError:
+        return ()
+    return status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
 
 
 def composed(name: str) -> str:
@@ -135,14 +167,14 @@ def _of_type(kind: type, value: Any) -> Any:
     return value if isinstance(value, kind) else kind()
 
 
-def _tidied(notebook: Any) -> dict[str, Any]:
+def _tidied(notebook: Any, is_page: bool) -> dict[str, Any]:
     if isinstance(notebook, dict) and "worksheets" in notebook:
         raise BrokenNotebook("it has an old format. Open it in JupyterLab and save it")
     if not isinstance(notebook, dict) or not isinstance(notebook.get("cells"), list):
         raise BrokenNotebook("it has no list of cells")
     metadata = _of_type(dict, notebook.get("metadata"))
     language = str(_of_type(dict, metadata.get("kernelspec")).get("language") or "python")
-    if not language.lower().startswith("python"):
+    if is_page and not language.lower().startswith("python"):
         raise BrokenNotebook(f"it is written in {language}, and a course runs Python")
     cells = []
     for number, cell in enumerate(notebook["cells"], 1):
@@ -152,8 +184,15 @@ def _tidied(notebook: Any) -> dict[str, Any]:
         is_text = isinstance(lines, list) and all(isinstance(line, str) for line in lines)
         if not is_text or cell.get("cell_type") not in ("markdown", "code", "raw"):
             raise BrokenNotebook(f"its cell {number} lacks a type or a text")
-        cells.append({**cell, "source": "".join(lines), "metadata": _of_type(dict, cell.get("metadata"))})
-    return {"cells": cells, "metadata": metadata}
+        cell = {**cell, "source": "".join(lines), "metadata": _of_type(dict, cell.get("metadata"))}
+        try:
+            cells.append(solutions.cell_for_students(cell))
+        except solutions.UnpairedMarker as error:
+            raise BrokenNotebook(f"in its cell {number}, {error}") from None
+    return {
+        "cells": cells,
+        "metadata": {k: v for k, v in metadata.items() if k in solutions.NOTEBOOK_METADATA},
+    }
 
 
 def _as_plain_text(markdown: str) -> str:

@@ -107,7 +107,9 @@ def _check_metadata(path: Path) -> None:
         if "stepwidgets" in metadata:
             about = dict(metadata["stepwidgets"])
             reject_unknown(
-                '"stepwidgets"', about, ("lesson", "summary", "tracks", "needs", "minutes", "picture")
+                '"stepwidgets"',
+                about,
+                ("lesson", "summary", "tracks", "needs", "minutes", "picture", "files"),
             )
             choice("lesson", about.get("lesson"), lessons.names())
             tracks = about.get("tracks", ())

@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from .course import HOME, Course, Entry, composed
+from .solutions import is_exercise
 
 #: A Markdown link to a notebook in the same folder.
 LINK = re.compile(
@@ -35,14 +36,15 @@ def page(course: Course, file: str) -> dict[str, Any]:
         missing.pop(line["word"], None)
         return line[0]
 
-    texts = [cell for cell in cells if cell["cell_type"] == "markdown"]
+    shown = [cell for cell in cells if not is_exercise(cell)]
+    texts = [cell for cell in shown if cell["cell_type"] == "markdown"]
     has_way_back = any(link["file"] == HOME for cell in texts for link in LINK.finditer(cell["source"]))
     for cell in texts:
         cell["source"] = NEIGHBOUR.sub(if_still_true, cell["source"])
         cell["source"] = LINK.sub(lambda link: _relinked(link, files), cell["source"])
 
     if file == HOME and not any(
-        "gallery(" in cell["source"] for cell in cells if cell["cell_type"] == "code"
+        "gallery(" in cell["source"] for cell in shown if cell["cell_type"] == "code"
     ):
         cells.append(_text("\n".join(f"1. {_link_to(entry)}" for entry in entries[1:])))
     if file != HOME and not has_way_back:

@@ -12,6 +12,7 @@ from tornado.web import HTTPError, RequestHandler
 from voila.shutdown_kernel_handler import VoilaShutdownKernelHandler
 from voila.tornado.handler import TornadoVoilaHandler
 
+from ..patches.kernels import started
 from .course import HOME, BrokenNotebook, Course, Entry
 from .gallery import Gallery
 
@@ -26,6 +27,10 @@ TO_THE_LESSONS = '<a href="/">Go to the lessons</a>'
 FULL = (
     "As many students are here as this machine can hold. This page will try again by itself in a few seconds. "
     f"Meanwhile, perhaps you can share a neighbour's screen.<script>setTimeout(() => location.reload(), {RETRY}000)</script>"
+)
+NO_KERNEL = (
+    "<script>document.body.innerHTML = \"<p role=alert>The lesson's kernel stopped before the page was ready. "
+    'Reload to try again.</p>"</script>'
 )
 
 
@@ -140,8 +145,6 @@ class Page(TornadoVoilaHandler):
             self.set_status(500)
             self.finish(_notice("This lesson cannot be shown", escape(str(error)), TO_THE_LESSONS))
             return
-        if file == HOME:
-            self.kernel_manager.renew_pool(HOME, course.fingerprint())
         await self._render(file)
 
     async def _render(self, file: str) -> None:
@@ -149,7 +152,10 @@ class Page(TornadoVoilaHandler):
         if not room.admit(self, self.kernel_manager):
             raise HTTPError(503)
         kernel = None
+        started.set(None)
         try:
+            if file == HOME:
+                await self.kernel_manager.renew_pool(HOME, self.settings["course"].fingerprint())
             async for html in self.get_generator(file):
                 if match := KERNEL_ID.search(html):
                     kernel = match[1]
@@ -160,6 +166,13 @@ class Page(TornadoVoilaHandler):
                     )
                 self.write(html)
                 self.flush()
+                # If its kernel dies while it starts, Voila sends nothing but heartbeats, for ever.
+                if not kernel and started.get() and started.get() not in self.kernel_manager:
+                    self.write(NO_KERNEL)
+                    break
+        except RuntimeError:  # the same, for a kernel that was being preheated
+            self.log.exception("The kernel of %s did not start.", file)
+            self.write(NO_KERNEL)
         finally:
             room.taken.discard(self)
             if self.abandoned and kernel in self.kernel_manager:

@@ -8,7 +8,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 MOST_BYTES = 20_000_000  # of one picture
-CODE = r"(?P<code>^```.*?^```|`[^`\n]*`)"
+CODE = r"(?P<code>^```.*?^```|^~~~.*?^~~~|<!--.*?-->|`[^`\n]*`)"
 MARKDOWN = r"""!\[(?P<alt>[^\]]*)\]\(\s*(?:<(?P<spaced>[^>\n]+)>|(?P<plain>[^\s)]+))(?:\s+"[^"]*")?\s*\)"""
 HTML = r"""(?P<opening><img\b[^>]*?\ssrc\s*=\s*)(?P<quote>["'])(?P<source>[^>]*?)(?P=quote)"""
 PICTURE = re.compile("|".join([CODE, MARKDOWN, HTML]), re.MULTILINE | re.DOTALL | re.IGNORECASE)

@@ -18,12 +18,12 @@ from voila.shutdown_kernel_handler import VoilaShutdownKernelHandler
 from voila.tornado.handler import TornadoVoilaHandler
 
 from ..patches.kernel_client import Client
-from ..patches.kernels import Kernels, ThisPython
 from ..patches.voila_app import PatchedVoila
 from ..ui import sharing
 from . import framing, gallery, machine, notebooks
 from .contents import Contents
 from .course import HOME, Course
+from .kernels import CourseKernels, CoursePython
 from .pages import Leaving, Missing, Page, Room, Start
 
 # Routes that a visitor need not have.
@@ -41,7 +41,7 @@ class App(PatchedVoila):
         settings = super().init_settings()
         self.contents_manager = Contents(parent=self)
         self.contents_manager.course = self.course
-        self.kernel_manager.renew_pool(HOME, self.course.fingerprint())
+        self.kernel_manager.pool_version = self.course.fingerprint()
         return {**settings, "contents_manager": self.contents_manager, "course": self.course}
 
     def init_handlers(self) -> list[Any]:
@@ -117,12 +117,14 @@ def serve(
     config = Config()
     config.KernelRestarter.restart_limit = 0  # a restarted kernel would hold no lesson
     config.AsyncKernelManager.client_factory = Client
+    # When a whole room arrives at once, the last kernel may need minutes to start on a small machine.
+    config.VoilaExecutor.startup_timeout = config.MappingKernelManager.kernel_info_timeout = 600
     config.VoilaConfiguration.file_allowlist = []
     config.VoilaConfiguration.show_tracebacks = debug
     config.VoilaConfiguration.template = "stepwidgets"
     config.VoilaConfiguration.allow_template_override = "NO"
-    config.VoilaConfiguration.kernel_spec_manager_class = ThisPython
-    config.VoilaConfiguration.multi_kernel_manager_class = Kernels
+    config.VoilaConfiguration.kernel_spec_manager_class = CoursePython
+    config.VoilaConfiguration.multi_kernel_manager_class = CourseKernels
     config.VoilaConfiguration.preheat_kernel = True
     config.VoilaKernelManager.kernel_pools_config = {
         "default": {"pool_size": 0},

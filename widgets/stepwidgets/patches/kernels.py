@@ -1,26 +1,41 @@
 """How the app starts and stops its kernels."""
 
 import asyncio
+import itertools
+import os
 import time
+from contextvars import ContextVar
 from typing import Any
 
+import zmq
 from ipykernel.kernelspec import RESOURCES, get_kernel_dict
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
 
 PATIENCE = 30  # s
+#: The kernel that the running request has started. Voila tells a page its kernel only once that has answered.
+started: ContextVar[str | None] = ContextVar("started", default=None)
+
+
+def use_socket_files(manager: Any, stem: str) -> None:
+    """Connect a kernel through files whose names begin with `stem`, where the system allows that.
+
+    Jupyter picks free ports, and the kernel binds them a second later. By then another kernel may have taken one.
+    """
+    if os.name == "posix" and zmq.has("ipc") and len(os.fsencode(f"{stem}-5")) < zmq.IPC_PATH_MAX_LEN:
+        manager.transport, manager.ip, manager.cache_ports = "ipc", stem, False
 
 
 class ThisPython(KernelSpecManager):
     """Offers one kernel: the Python that runs the app, where stepwidgets is known to be installed."""
 
+    arguments: tuple[str, ...] = ("--HistoryManager.enabled=False", "--IPKernelApp.log_level=ERROR")
+
     def find_kernel_specs(self) -> dict[str, str]:
         return {"python3": str(RESOURCES)}
 
     def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
-        spec = get_kernel_dict(
-            extra_arguments=["--HistoryManager.enabled=False", "--IPKernelApp.log_level=ERROR"]
-        )
+        spec = get_kernel_dict(extra_arguments=list(self.arguments))
         return KernelSpec(resource_dir=str(RESOURCES), **spec)
 
 
@@ -31,24 +46,52 @@ class Kernels(AsyncMappingKernelManager):
         super().__init__(**kwargs)
         self._last_wanted: dict[str, float] = {}
         self._checked: set[str] = set()  # in this round of culling
-        self._pool_version: object = None
+        self._numbers = itertools.count()
+        self.pool_version: object = None
         self._discarding: set[asyncio.Future[None]] = set()
 
-    def renew_pool(self: Any, notebook: str, version: object) -> None:
-        """Replace the kernels that Voila has preheated, if the files that they ran have changed since."""
-        known, self._pool_version = self._pool_version, version
-        if known is None or known == version:
-            return
-        for heating in self._pools.pop(notebook, []):
-            task = asyncio.ensure_future(self._discard(heating))
-            self._discarding.add(task)
-            task.add_done_callback(self._discarding.discard)
-        self.fill_if_needed(delay=0, notebook_name=notebook)
+    def pre_start_kernel(self, kernel_name: str | None, kwargs: Any) -> Any:
+        manager, name, kernel_id = super().pre_start_kernel(kernel_name, kwargs)
+        started.set(kernel_id)
+        use_socket_files(manager, os.path.join(self.connection_dir, str(next(self._numbers))))
+        return manager, name, kernel_id
+
+    def is_outdated(self, kernel_id: str) -> bool:
+        """A subclass may know that a preheated kernel has read a file which has changed since."""
+        return False
+
+    async def renew_pool(self: Any, notebook: str, version: object) -> None:
+        """Replace each preheated kernel that has died or is outdated, and all of them if `version` is new."""
+        is_new, self.pool_version = version != self.pool_version, version
+        pool = self._pools.get(notebook, [])
+        unfit = [heating for heating in list(pool) if is_new or not await self._is_fit(heating)]
+        for heating in unfit:
+            if heating in pool:
+                pool.remove(heating)
+                task = asyncio.ensure_future(self._discard(heating))
+                self._discarding.add(task)
+                task.add_done_callback(self._discarding.discard)
+        if unfit or is_new:
+            self.fill_if_needed(delay=0, notebook_name=notebook)
+
+    async def _is_fit(self: Any, heating: Any) -> bool:
+        if not heating.done():
+            return True
+        if heating.exception():
+            return False
+        kernel, run = heating.result()["kernel_id"], heating.result()["task"]
+        if kernel not in self or (run.done() and run.exception()):
+            return False
+        return await self.get_kernel(kernel).is_alive() and not self.is_outdated(kernel)
 
     async def _discard(self, heating: Any) -> None:
-        heated = await heating
+        await asyncio.wait([heating])
+        if heating.exception():
+            return
+        heated = heating.result()
         await asyncio.wait([heated["task"]], timeout=PATIENCE)  # stopping it in mid-run would log an error
-        await self.shutdown_kernel(heated["kernel_id"])
+        if heated["kernel_id"] in self:
+            await self.shutdown_kernel(heated["kernel_id"])
 
     async def shutdown_kernel(self, kernel_id: str, now: bool = False, restart: bool = False) -> None:  # type: ignore[override]
         # A lesson has nothing to save. Asked politely, a room's kernels would take a second each, in turn.

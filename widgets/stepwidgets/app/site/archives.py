@@ -9,7 +9,7 @@ from . import wheels
 
 #: For each pure-Python library, the beginnings of the paths that a lesson has no use for.
 UNUSED = {
-    "stepwidgets": ("notebooks/", "example_course/", "app/thumbnails/", "app/site/static/"),
+    "stepwidgets": ("app/thumbnails/", "app/site/static/"),
     "traitlets": ("tests/", "config/"),
     "segno": (),
     "pygments": ("lexers/", "styles/", "formatters/"),
@@ -26,8 +26,10 @@ def libraries() -> bytes:
     return _zipped(contents)
 
 
-def of_files(folder: Path, files: Iterable[Path]) -> bytes:
-    return _zipped({path.as_posix(): (folder / path).read_bytes() for path in files})
+def of_files(files: Mapping[Path, bytes], folders: Iterable[Path]) -> bytes:
+    """The `folders` are there even if they are empty, so that the code can write in them."""
+    empty = {f"{folder.as_posix()}/": b"" for folder in sorted(folders)}
+    return _zipped(empty | {path.as_posix(): data for path, data in files.items()})
 
 
 def _zipped(contents: Mapping[str, bytes]) -> bytes:

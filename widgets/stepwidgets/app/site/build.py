@@ -1,33 +1,37 @@
 """Building the site, and putting it in place."""
 
 import importlib.util
+import io
 import os
-import shutil
 import sys
 import tempfile
+import zipfile
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from importlib.metadata import requires
 from pathlib import Path
+from typing import TypeVar
 
 from ...ui import assets
 from .. import gallery, notebooks
 from ..course import HOME, Course, Entry
-from . import archives, files, lite, runtime
-from .files import MARKER
+from . import archives, files, lite, record, runtime
 from .report import Report
 from .store import Store
 
 EXTRA = ("jupyterlite_pyodide_kernel", "latex2mathml")  # modules that only the "site" extra brings
 MOST_KERNELS = 4
+T = TypeVar("T")
 
 
 def build(target: Path, pyodide: Path | None = None, course: Path | None = None) -> None:
-    """Build in `target`, which must be new, empty, or an earlier build. Files added to one are kept.
+    """Build in `target`, which must be new, empty, or an earlier build. If this fails, `target` is as it was.
 
     `course` is a folder of notebooks; the default is the packaged one.
     """
-    _check(target, pyodide)
+    record.check(target)
+    _check_tools(pyodide)
     if course is None:
         gallery.entries()  # it names any mistake in the packaged notebooks' metadata
     Course(course or notebooks.folder()).check()
@@ -36,22 +40,23 @@ def build(target: Path, pyodide: Path | None = None, course: Path | None = None)
         raise ValueError(
             f"The course is inside {target}, where a build would overwrite it. Choose another OUT."
         )
-    if all(entry.fault for entry in chosen.entries()):
-        raise ValueError(" ".join(entry.fault for entry in chosen.entries()))
+    _stop_for(entry.fault for entry in chosen.entries())
+    listed = {path for entry in chosen.entries() for path in files.listed(chosen, entry.file)}
 
     print("Building. This takes a minute or two.", flush=True)
     with tempfile.TemporaryDirectory() as scratch:
-        _write(Path(scratch, "site"), chosen, pyodide)
-        _replace(Path(scratch, "site"), target)
+        published = _write(Path(scratch, "site"), chosen, listed, pyodide)
+        record.install(Path(scratch, "site"), target)
+    if published:
+        print("Published with the notebooks:", ", ".join(path.as_posix() for path in published))
 
 
-def _check(target: Path, pyodide: Path | None) -> None:
-    if target.exists() and not (
-        target.is_dir() and ((target / MARKER).is_file() or not any(target.iterdir()))
-    ):
-        raise FileExistsError(
-            f"{target} exists, and stepwidgets did not make it. Choose a new or empty folder."
-        )
+def _stop_for(faults: Iterable[str]) -> None:
+    if found := sorted(filter(None, faults)):
+        raise ValueError("\n".join(["The site was not built, and nothing was changed.", *found]))
+
+
+def _check_tools(pyodide: Path | None) -> None:
     if not all(map(importlib.util.find_spec, EXTRA)):
         # By their own names, which works however stepwidgets was installed.
         needs = [need.partition(";") for need in requires("stepwidgets") or ()]
@@ -67,59 +72,96 @@ def _check(target: Path, pyodide: Path | None) -> None:
         runtime.check(pyodide, ())  # an archive can be checked only once it is unpacked
 
 
-def _write(site: Path, course: Course, pyodide: Path | None) -> None:
+def _write(site: Path, course: Course, listed: set[Path], pyodide: Path | None) -> list[Path]:
+    """Write the whole site in a new folder, and return the course's other files that it holds."""
     from . import offline, pages
 
     reports = _run_all(course)
     entries = [replace(entry, needs=reports[entry.file].needs) for entry in course.entries()]
-    readable = [entry for entry in entries if not entry.fault]
-    needed, linked = files.chosen(course, (path for report in reports.values() for path in report.used))
-    if needed or linked:
-        print("Published with the notebooks:", ", ".join(path.as_posix() for path in (*needed, *linked)))
+    bodies = {file: pages.body_of(file, report) for file, report in reports.items()}
+    needed, linked = set(listed), set()
+    for file, report in reports.items():
+        needed |= _allowed(course, file, report.used)
+        targets = (files.linked(course, address) for address in pages.addresses_in(bodies[file]))
+        linked |= _allowed(course, file, filter(None, targets))
+    published = files.contents(course, needed | linked)
+    for_code = {path: content for path, content in published.items() if path in needed}
+    folders = {path for report in reports.values() for path in report.folders if path.name}
+    archive = archives.of_files(for_code, (path for path in folders if not files.obstacle(course, path)))
+    _rehearse(course, reports, archive)
+    for file in reports:
+        for path in sorted(files.named_by_exercises(course, file) - published.keys()):
+            _note(
+                file,
+                f"an exercise names {path}, which is not published. If students need it, {files.HOW_TO_LIST}.",
+            )
 
     store = Store(site)
-    lite.build(course, readable, [*needed, *linked], site / "lite", pyodide)
-    for warning in runtime.check(site / runtime.BUNDLED, readable) if pyodide else ():
+    lite.build(course, entries, published, site / "lite", pyodide)
+    for warning in runtime.check(site / runtime.BUNDLED, entries) if pyodide else ():
         print(warning, file=sys.stderr)
     address, version = runtime.place(site)
     python = {
         "pyodide": address,
         "worker": store.add(assets.script("worker.js", pages.STATIC), ".js"),
         "libraries": store.add(archives.libraries(), ".zip"),
-        "files": store.add(archives.of_files(course.folder, needed), ".zip"),
+        "files": store.add(archive, ".zip"),
     }
-    writer = pages.Pages(course, store, python)
+    writer = pages.Pages(course, store, python, published)
     for entry in entries:
-        writer.write_lesson(entry, reports[entry.file])
+        writer.write_lesson(entry, reports[entry.file], bodies[entry.file])
     writer.write_landing(reports.get(HOME, Report()).still)
     offline.write(store, address, version, reports.values())
     (site / ".nojekyll").touch()  # or GitHub Pages would drop files that start with an underscore
+    return list(published)
+
+
+def _note(file: str, text: str) -> None:
+    print(f"stepwidgets: in {file}, {text}", file=sys.stderr)
+
+
+def _allowed(course: Course, file: str, paths: Iterable[Path]) -> set[Path]:
+    causes = {path: files.obstacle(course, path) for path in paths if (course.folder / path).is_file()}
+    for path, cause in sorted(causes.items()):
+        if cause:
+            _note(file, f"{path} is not published, because it {cause}.")
+    return {path for path, cause in causes.items() if not cause}
+
+
+def _in_parallel(work: Callable[[str], T], names: list[str]) -> dict[str, T]:
+    with ThreadPoolExecutor(min(MOST_KERNELS, os.cpu_count() or 1)) as pool:
+        return dict(zip(names, pool.map(work, names), strict=True))
 
 
 def _run_all(course: Course) -> dict[str, Report]:
     from . import execution
 
-    def run(entry: Entry) -> Report:
-        report = Report(fault=entry.fault) if entry.fault else execution.run(course, entry.file)
-        if entry.needs != list(Entry.needs):  # its author has said
-            report.needs = list(entry.needs)
-        if report.fault:
-            print(f"stepwidgets: {report.fault}", file=sys.stderr)
-        for warning in report.warnings:
-            print(f"stepwidgets: in {entry.file}, {warning}", file=sys.stderr)
-        return report
-
     entries = course.entries()[::-1]  # later lessons tend to take longer
-    with ThreadPoolExecutor(min(MOST_KERNELS, os.cpu_count() or 1)) as pool:
-        return dict(zip((entry.file for entry in entries), pool.map(run, entries), strict=True))
+    reports = _in_parallel(lambda file: execution.run(course, file), [entry.file for entry in entries])
+    _stop_for(report.fault for report in reports.values())
+    for entry in entries:
+        if entry.needs != list(Entry.needs):  # its author has said
+            reports[entry.file].needs = list(entry.needs)
+        for warning in reports[entry.file].warnings:
+            _note(entry.file, warning)
+    return reports
 
 
-def _replace(site: Path, target: Path) -> None:
-    target.mkdir(parents=True, exist_ok=True)
-    made = {path.name for path in site.iterdir()}
-    before = (target / MARKER).read_text().splitlines() if (target / MARKER).exists() else []
-    (target / MARKER).write_text("\n".join(sorted(made)))
-    for old in (path for path in list(target.iterdir()) if path.name in {*before, *made}):
-        shutil.rmtree(old) if old.is_dir() and not old.is_symlink() else old.unlink()
-    for name in made:
-        shutil.move(site / name, target / name)
+def _rehearse(course: Course, reports: Mapping[str, Report], archive: bytes) -> None:
+    """Stop unless each page with a lesson also runs with only the files that a browser will have.
+
+    Python does not see a file that a library opens in C, as HDF5 does, so such a file may be missing.
+    """
+    from . import execution
+
+    def rehearse(file: str) -> str:
+        with tempfile.TemporaryDirectory() as folder:
+            zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
+            fault = execution.rehearse(course, file, Path(folder))
+        return fault and (
+            f"With only the published files, {file} {fault}\n"
+            f"  If it needs another file, put that in the course, and {files.HOW_TO_LIST}."
+        )
+
+    if course.folder != notebooks.folder().resolve():  # the packaged course has no other files
+        _stop_for(_in_parallel(rehearse, [file for file in reports if reports[file].is_live]).values())

@@ -3,6 +3,8 @@
 import os
 import pickle
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +15,11 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbformat.v4 import new_code_cell, new_notebook
 
 from ...patches.kernel_client import Client
-from ...patches.kernels import ThisPython
+from ...patches.kernels import use_socket_files
 from .. import contents
 from ..course import HOME, Course
+from ..kernels import CoursePython
+from ..solutions import is_exercise
 from .report import WIDGET, Report
 
 MOST_SECONDS = 600  # for one cell, or for recording a page's lessons
@@ -24,60 +28,83 @@ KERNEL_SETTINGS = {"STEPWIDGETS_NO_STILLS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
 def run(course: Course, file: str) -> Report:
-    """A cell that raises ends the page there."""
-    cells = _cells_that_matter(contents.page(course, file).cells)
-    notebook = new_notebook(cells=[*cells, new_code_cell()])  # the last is for our own code
-    manager = AsyncKernelManager(kernel_spec_manager=ThisPython(), client_factory=Client)
-    client = NotebookClient(notebook, manager, timeout=MOST_SECONDS, force_raise_errors=False)
+    """Run the notebook's page, and record its lessons. If that fails, the report has a `fault`."""
+    cells = _cells(course, file)
+    shown = [cell for cell in cells if not is_exercise(cell)]
+    with _kernel(cells, course.folder) as (client, scratch):
 
-    def command(source: str) -> None:
-        client.execute_cell(new_code_cell(source), len(cells), store_history=False)
+        def command(source: str) -> None:
+            client.execute_cell(new_code_cell(source), len(cells), store_history=False)
 
-    report, fault, done = Report(), "", []
-    code: list[str] = []
-    environment = {**os.environ, **KERNEL_SETTINGS}
-    with client.setup_kernel(cwd=str(course.folder), env=environment, cleanup_kc=True):
         command(f"{OBSERVER} = __import__('importlib').import_module('{__package__}.observer').Observer()")
         try:
-            for place, cell in enumerate(cells):
-                if cell.cell_type == "code":
-                    command(f"{OBSERVER}.made.cell = {len(code)}")
-                    if fault := _fault_of(client, place, len(code) + 1):
-                        break
-                    code.append(TransformerManager().transform_cell(cell.source))
-                if not is_exercise(cell):
-                    done.append(cell)
-            with tempfile.TemporaryDirectory() as scratch:
-                path = str(Path(scratch, "report"))
-                command(f"{OBSERVER}.write_report({_widgets_in(done)!r}, {path!r}, {file == HOME})")
-                report = pickle.loads(Path(path).read_bytes())
-        except CellExecutionError as error:
-            fault = f"has a lesson that raised {error.ename} while it was recorded: {error.evalue}"
-        except CellTimeoutError:
-            fault = f"ran for more than {MOST_SECONDS} s at a stretch"
-        except DeadKernelError:
-            fault = "stopped its kernel"
-    report.cells, report.code, report.fault = done, code, fault and f"{file} {fault}"
+            for number, place in enumerate(_code_places(cells)):
+                command(f"{OBSERVER}.made.cell = {number}")
+                if fault := _fault_of(client, place, number + 1):
+                    return Report(fault=f"{file} {fault}{_advice(course, file, fault)}")
+            path = str(scratch / "report")
+            command(f"{OBSERVER}.write_report({_widgets_in(shown)!r}, {path!r}, {file == HOME})")
+        except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+            return Report(fault=f"{file} {_cause(error, 'while its lessons were recorded')}")
+        report: Report = pickle.loads(Path(path).read_bytes())
+    report.cells, report.fault = shown, report.fault and f"In {file}, {report.fault}"
+    report.code = [TransformerManager().transform_cell(cells[place].source) for place in _code_places(cells)]
     return report
 
 
-def is_exercise(cell: Any) -> bool:
-    return "exercise" in cell["metadata"].get("tags", ())
+def rehearse(course: Course, file: str, folder: Path) -> str:
+    """Run the page's code in another folder, and return what went wrong, or "" if nothing did."""
+    cells = _cells(course, file)
+    with _kernel(cells, folder) as (client, _):
+        faults = (_fault_of(client, place, number) for number, place in enumerate(_code_places(cells), 1))
+        return next(filter(None, faults), "")
 
 
-def _cells_that_matter(cells: list[Any]) -> list[Any]:
-    """Exercises are hidden, so those that no shown cell can depend on need not run."""
-    cells = [cell for cell in cells if "skip-execution" not in cell.metadata.get("tags", ())]
-    shown = (place for place, cell in enumerate(cells) if cell.cell_type == "code" and not is_exercise(cell))
-    last = max(shown, default=-1)
-    return [cell for place, cell in enumerate(cells) if place < last or not is_exercise(cell)]
+@contextmanager
+def _kernel(cells: list[Any], folder: Path) -> Iterator[tuple[NotebookClient, Path]]:
+    """Yield a client whose kernel works in `folder`, and a temporary folder."""
+    notebook = new_notebook(cells=[*cells, new_code_cell()])  # the last is for our own code
+    with tempfile.TemporaryDirectory() as scratch:
+        manager = AsyncKernelManager(
+            kernel_spec_manager=CoursePython(),
+            client_factory=Client,
+            connection_file=os.path.join(scratch, "kernel.json"),
+        )
+        use_socket_files(manager, os.path.join(scratch, "socket"))
+        client = NotebookClient(notebook, manager, timeout=MOST_SECONDS, startup_timeout=MOST_SECONDS)
+        with client.setup_kernel(cwd=str(folder), env={**os.environ, **KERNEL_SETTINGS}, cleanup_kc=True):
+            yield client, Path(scratch)
+
+
+def _cells(course: Course, file: str) -> list[Any]:
+    cells = contents.page(course, file).cells
+    return [cell for cell in cells if "skip-execution" not in cell.metadata.get("tags", ())]
+
+
+def _code_places(cells: list[Any]) -> list[int]:
+    return [place for place, cell in enumerate(cells) if cell.cell_type == "code"]
 
 
 def _fault_of(client: NotebookClient, place: int, number: int) -> str:
     try:
         client.execute_cell(client.nb.cells[place], place)
-    except CellExecutionError as error:
-        return f"raised {error.ename} in its code cell {number}: {error.evalue}"
+    except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+        return _cause(error, f"in its code cell {number}")
+    return ""
+
+
+def _cause(error: Exception, where: str) -> str:
+    if isinstance(error, CellExecutionError):
+        return f"raised {error.ename} {where}" + (f": {error.evalue}" if error.evalue else ".")
+    if isinstance(error, CellTimeoutError):
+        return f"ran for more than {MOST_SECONDS} s {where}."
+    return f"stopped its kernel {where}."
+
+
+def _advice(course: Course, file: str, fault: str) -> str:
+    lacks_something = fault.startswith(("raised NameError", "raised NotImplementedError"))
+    if lacks_something and any(map(is_exercise, course.read(file)["cells"])):
+        return '\n  A page runs without the solutions. If this cell needs one, give it the tag "exercise".'
     return ""
 
 

@@ -1,79 +1,110 @@
-"""Which of a course's other files are published. A teacher's folder may also hold solutions and marks."""
+"""Which of a course's other files are published. A teacher's folder may also hold solutions and marks.
 
+A file is published if a shown cell read it, if a page links to it, or if a notebook's metadata lists it.
+"""
+
+import ast
+import glob
 import os
-import re
+import unicodedata
 from collections.abc import Iterable, Iterator
-from pathlib import Path
-from urllib.parse import quote
+from pathlib import Path, PureWindowsPath
+from typing import Any
+from urllib.parse import unquote
 
-from ..course import Course, composed
+from .. import student_files
+from ..course import SITE_RECORD, Course
+from ..hidden_cells import statements
+from ..solutions import is_exercise
 
-MOST_BYTES = 200_000_000
-MARKER = ".stepwidgets-site"  # in a site; it lists what the last build made
-IMPORT = re.compile(r"^[ \t]*(?:from[ \t]+([\w.]+)[ \t]+)?import[ \t]+(.+)", re.MULTILINE)
-
-
-def chosen(course: Course, used: Iterable[Path]) -> tuple[list[Path], list[Path]]:
-    """Those that the code needs, and those that only the text links to, relative to the course.
-
-    The code needs what it read while the site was built, the rest of any subfolder that it read from, and what it
-    imports or names in quotes, since an exercise or another setting may read that.
-    """
-    folder = course.folder
-    others = {path.relative_to(folder) for path in _walk(folder)} - {Path(p.name) for p in course.paths()}
-    cells = [
-        cell for entry in course.entries() if not entry.fault for cell in course.read(entry.file)["cells"]
-    ]
-    code, text = (
-        composed("\n".join(cell["source"] for cell in cells if cell["cell_type"] == kind))
-        for kind in ("code", "markdown")
-    )
-    read = {path.relative_to(folder) for path in used} & others
-    subfolders = {path.parent for path in read} - {Path()}
-    needed: set[Path] = set()
-    found = {path for path in others if path in read or path.parent in subfolders}
-    while found := (found | {path for path in others if _is_named(path, code)}) - needed:
-        needed |= found
-        modules = (folder / path for path in found if path.suffix == ".py")
-        code = composed("\n".join(module.read_text("utf-8", "replace") for module in modules))
-    linked = {path for path in others - needed if _is_linked(path, text)}
-    _check_size(folder, needed | linked)
-    return sorted(needed), sorted(linked)
+HOW_TO_LIST = 'list it in the notebook\'s metadata, as in {"stepwidgets": {"files": ["data/*.csv"]}}'
 
 
-def _walk(folder: Path) -> Iterator[Path]:
-    for place, folders, files in os.walk(folder):
-        if place != str(folder) and {MARKER, "pyvenv.cfg"} & {*files}:
-            folders.clear()
-            continue
-        folders[:] = [
-            name for name in folders if name[0] != "." and name not in ("__pycache__", "node_modules")
-        ]
-        yield from (path for name in files if name[0] != "." and (path := Path(place, name)).is_file())
+def obstacle(course: Course, path: Path) -> str:
+    """Return why the file at this path in the course is never published, or "" if it may be."""
+    real = (course.folder / path).resolve()
+    if ".." in path.parts or not real.is_relative_to(course.folder):
+        return "is outside the course"
+    if any(part.startswith(".") for part in (*path.parts, *real.relative_to(course.folder).parts)):
+        return "is a hidden file"
+    if any((course.folder / parent / SITE_RECORD).exists() for parent in path.parents[:-1]):
+        return "is part of a built site"
+    return ""
 
 
-def _is_named(path: Path, code: str) -> bool:
-    if re.search(rf"""(["'/]|%run +){re.escape(composed(path.name))}(["']|$)""", code, re.MULTILINE):
-        return True
-    if path.suffix != ".py":
-        return False
-    imported = {
-        word for line in IMPORT.finditer(code) for word in re.findall(r"\w+", line[0].partition("#")[0])
-    }
-    return {*path.with_suffix("").parts} - {"__init__"} <= imported
+def named(course: Course, name: str) -> Path | None:
+    """Return the file with this relative name, if there is one. An accent may be one character or two."""
+    for spelling in (name, *(unicodedata.normalize(form, name) for form in ("NFC", "NFD"))):
+        path = Path(os.path.normpath(spelling))
+        if not path.anchor and os.path.isfile(course.folder / path):
+            return path
+    return None
 
 
-def _is_linked(path: Path, text: str) -> bool:
-    name = composed(path.as_posix())
-    spellings = "|".join(map(re.escape, {name, quote(name), name.replace(" ", "%20")}))
-    return bool(re.search(rf"""(\]\(\s*<?|\]:\s*<?|=\s*["'])(\./)?({spellings})([\s)>"'#?]|$)""", text))
+def linked(course: Course, address: str) -> Path | None:
+    """Return the file that an address in a page leads to, if there is one."""
+    return named(course, unquote(address.partition("#")[0].partition("?")[0]))
 
 
-def _check_size(folder: Path, files: set[Path]) -> None:
-    sizes = {path: (folder / path).stat().st_size for path in files}
-    if sum(sizes.values()) > MOST_BYTES:
+def listed(course: Course, file: str) -> set[Path]:
+    """Return the files that the notebook's metadata lists. Raise ValueError for an entry that gives none."""
+    about = course.read(file)["metadata"].get("stepwidgets")
+    given = about.get("files", []) if isinstance(about, dict) else []
+    patterns = [given] if isinstance(given, str) else given
+    if not isinstance(patterns, list) or not all(isinstance(pattern, str) for pattern in patterns):
+        raise ValueError(f'In the metadata of {file}, "files" must be a list such as ["data/*.csv"].')
+    try:
+        return {path for pattern in patterns for path in _matches(course, pattern)}
+    except ValueError as error:
+        raise ValueError(f'In the metadata of {file}, "files" {error}.') from None
+
+
+def _matches(course: Course, written: str) -> list[Path]:
+    pattern = written.strip().replace("\\", "/")
+    if PureWindowsPath(pattern).anchor or ".." in Path(pattern).parts or pattern.startswith("~"):
+        raise ValueError(f"has {written!r}, which is not a path within the course")
+    if os.path.isdir(course.folder / pattern):
+        inside = (Path(pattern) / "*").as_posix()
+        raise ValueError(f"has the folder {written!r}. To publish each file in it, write {inside!r}")
+    if exact := named(course, pattern):
+        paths = [exact]
+    else:
+        names = map(Path, glob.iglob(pattern, root_dir=course.folder, recursive=True))
+        paths = [path for path in names if (course.folder / path).is_file()]
+        paths = [path for path in paths if "built site" not in obstacle(course, path)]
+        paths = [path for path in paths if "__pycache__" not in path.parts]  # bytecode holds the solutions
+    if not paths:
+        raise ValueError(f"has {written!r}, which matches no file")
+    for path in paths:
+        if cause := obstacle(course, path):
+            raise ValueError(f"has {written!r}, but {path.as_posix()} {cause}")
+    return paths
+
+
+def contents(course: Course, paths: Iterable[Path]) -> dict[Path, bytes]:
+    """Return the student's version of each file. The course's own pages are published apart from these."""
+    others = sorted(path for path in paths if not course.find(path.as_posix()))
+    sizes = {path: (course.folder / path).stat().st_size for path in others}
+    if sum(sizes.values()) > student_files.MOST_BYTES:
         largest = max(sizes, key=sizes.__getitem__)
         raise ValueError(
             f"The files that the course uses come to {sum(sizes.values()) / 1e6:,.0f} MB, and the limit is "
-            f"{MOST_BYTES / 1e6:.0f} MB. The largest is {largest}, with {sizes[largest] / 1e6:,.0f} MB."
+            f"{student_files.MOST_BYTES / 1e6:.0f} MB. The largest is {largest}, with {sizes[largest] / 1e6:,.0f} MB."
         )
+    return {path: student_files.content(course.folder / path) for path in others}
+
+
+def named_by_exercises(course: Course, file: str) -> set[Path]:
+    """Return the files that the notebook's exercises seem to need. This is for advice, and publishes nothing."""
+    cells = [cell for cell in course.read(file)["cells"] if is_exercise(cell) and cell["cell_type"] == "code"]
+    nodes = (node for cell in cells for each in statements(cell["source"]) for node in ast.walk(each))
+    return {path for node in nodes for name in _file_names(node) if (path := named(course, name))}
+
+
+def _file_names(node: Any) -> Iterator[str]:
+    if isinstance(node, ast.Import):
+        yield from (f"{alias.name.replace('.', '/')}.py" for alias in node.names)
+    elif isinstance(node, ast.ImportFrom) and node.module:
+        yield f"{node.module.replace('.', '/')}.py"
+    elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+        yield node.value

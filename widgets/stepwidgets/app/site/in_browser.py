@@ -6,23 +6,19 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from .. import notebooks
-
 _background: list[Any] = []
 
 
-async def prepare(file: str, needs: Sequence[str] | None = None) -> None:
-    """Load the libraries that a notebook needs. By default they are those of the shipped notebook of that name."""
+async def prepare(file: str, needs: Sequence[str] = ()) -> None:
+    """Load the libraries that the notebook with this file name needs."""
     import piplite
 
     os.environ["STEPWIDGETS_NO_STILLS"] = "1"
-    if needs is None:
-        needs = next((entry.needs for entry in notebooks.shipped().entries() if entry.file == file), ())
     for name in needs:
         try:
             await piplite.install(name)
         except Exception as error:  # piplite has several, of no common kind
-            raise ImportError(f"This lesson needs {name}, which this site could not load.") from error
+            raise ImportError(f"{file} needs {name}, which this site could not load.") from error
 
     async def for_downloads() -> None:
         await asyncio.sleep(5)  # let the lesson appear first

@@ -4,13 +4,15 @@ import json
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from importlib.resources import files as resources
 from pathlib import Path
 from typing import Any
 
 from jupyter_core.paths import jupyter_path
 
 from ...patches.extensions import WIDGET_EXTENSIONS, installed
+from .. import student_files
 from ..course import Course, Entry
 from . import wheels
 
@@ -24,16 +26,16 @@ await in_browser.prepare({file!r}, {needs!r})"""
 
 
 def build(
-    course: Course, entries: Iterable[Entry], files: Iterable[Path], output: Path, pyodide: Path | None
+    course: Course, entries: Iterable[Entry], files: Mapping[Path, bytes], output: Path, pyodide: Path | None
 ) -> None:
     """With the course's notebooks in `entries`, and those other `files` of it."""
     source = output.parent.with_name("lite")
     (source / "files").mkdir(parents=True)
     for entry in entries:
         _copy_notebook(course, entry, source / "files")
-    for path in files:
+    for path, content in files.items():
         (source / "files" / path).parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(course.folder / path, source / "files" / path)
+        (source / "files" / path).write_bytes(content)
     wheels.pack_all(source / "pypi")
     _configure(source, bundled=bool(pyodide))
 
@@ -45,28 +47,31 @@ def build(
     result = subprocess.run(command, cwd=source, capture_output=True, text=True)
     if result.returncode:
         raise OSError(f"JupyterLite could not build the site:\n{(result.stdout + result.stderr)[-2000:]}")
+    page = output / "lab/index.html"
+    script = (resources(__package__) / "static/editor.js").read_text("utf-8")
+    page.write_text(
+        page.read_text("utf-8").replace("</title>", f"</title><script>{script}</script>", 1), "utf-8"
+    )
 
 
 def _copy_notebook(course: Course, entry: Entry, folder: Path) -> None:
-    """With a first cell that installs stepwidgets in the browser, and without stored outputs, which may hold answers."""
+    """The copy has a first cell that installs stepwidgets in the browser."""
     notebook = course.read(entry.file)
     source = SETUP.format(file=entry.file, needs=list(entry.needs))
-    cells: list[Any] = [
-        {"cell_type": "code", "id": "setup", "source": source, "metadata": {}},
-        *notebook["cells"],
-    ]
-    for number, cell in enumerate(cells):
-        cell.setdefault("id", f"cell-{number}")
-        if cell["cell_type"] == "code":
-            cell.update(outputs=[], execution_count=None)
-    notebook["metadata"].pop("widgets", None)
+    setup: dict[str, Any] = {
+        "cell_type": "code",
+        "id": "setup",
+        "metadata": {},
+        "outputs": [],
+        "execution_count": None,
+    }
+    notebook["cells"].insert(0, {**setup, "source": source})
     notebook["metadata"]["kernelspec"] = {
         "name": "python",
         "display_name": "Python (Pyodide)",
         "language": "python",
     }
-    whole = {**notebook, "cells": cells, "nbformat": 4, "nbformat_minor": 5}
-    (folder / entry.file).write_text(json.dumps(whole), encoding="utf-8")
+    (folder / entry.file).write_bytes(student_files.notebook_bytes(notebook))
 
 
 def _configure(source: Path, bundled: bool) -> None:
@@ -77,6 +82,7 @@ def _configure(source: Path, bundled: bool) -> None:
     options = {
         "apps": ["lab"],
         "no_sourcemaps": True,
+        "ignore_contents": [],  # by default it drops files in folders with names such as "lib" and "build"
         "ignore_sys_prefix": True,
         "federated_extensions": extensions,
     }

@@ -1,7 +1,6 @@
 """Runs in a notebook's kernel while the site is built, and reports what a page needs."""
 
 import base64
-import os
 import pickle
 import sys
 from collections.abc import Iterable, Iterator
@@ -16,6 +15,7 @@ from ... import export
 from ...notebook.stills import figure_png
 from ...ui.model import Model
 from ...ui.recording import Recording
+from .. import kernel_files
 from ..course import Entry
 from .made import Made
 from .report import ANSWER, LEFT_OUT, LESSON, WIDGET, Output, Report
@@ -24,24 +24,19 @@ from .report import ANSWER, LEFT_OUT, LESSON, WIDGET, Output, Report
 class Observer:
     def __init__(self) -> None:
         self.made = Made()
-        self.folder = Path.cwd()
-        self.opened: set[str] = set()
         self.report = Report()
-        sys.addaudithook(self._audit)
-
-    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        is_file = event == "open" and isinstance(arguments[0], str | os.PathLike)
-        if is_file and not arguments[2] & os.O_WRONLY:
-            self.opened.add(os.path.abspath(arguments[0]))
 
     def write_report(self, shown: Iterable[str], path: str, with_still: bool) -> None:
         """`shown` has the id of each widget that a cell displayed."""
         report = self.report
         report.widgets = {model: list(self._describe(_instances.get(model))) for model in shown}
         report.needs = [name for name in Entry.needs if name in sys.modules]
-        modules = (vars(module).get("__file__") for module in list(sys.modules.values()) if module)
-        used = (Path(name) for name in [*self.opened, *modules] if isinstance(name, str))
-        report.used = {file for file in used if file.is_relative_to(self.folder)}
+        shown_kinds = (output.get("data", {}) for outputs in report.widgets.values() for output in outputs)
+        report.is_live = any(LESSON in kinds or ANSWER in kinds for kinds in shown_kinds)
+        watcher = kernel_files.watcher()
+        report.fault = watcher.refusal
+        report.used = _within(watcher.folder, watcher.read)
+        report.folders = _within(watcher.folder, watcher.folders)
         if with_still and report.lessons:
             lesson = self.made[next(iter(report.lessons))]
             with lesson._tried({**lesson.settings, "tour_step": None}) as free:
@@ -81,6 +76,10 @@ class Observer:
             self.report.lessons[key] = index
             self.report.recorded |= recording.files
             self.report.warnings += dict.fromkeys(recording.failures)
+
+
+def _within(folder: Path, paths: set[Path]) -> set[Path]:
+    return {path.relative_to(folder) for path in paths if path.is_relative_to(folder)}
 
 
 def _output(kind: str, content: Any, **metadata: str) -> Output:

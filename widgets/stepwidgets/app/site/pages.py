@@ -5,6 +5,7 @@ import mimetypes
 from collections.abc import Mapping
 from html import escape
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -14,13 +15,15 @@ from latex2mathml.converter import Converter
 from ...ui import assets
 from .. import gallery, navigation
 from ..course import HOME, Course, Entry
+from ..solutions import is_exercise
 from . import cells, text
-from .execution import is_exercise
+from .files import linked
 from .report import Report
 from .store import FOLDER, Store
 
 STATIC = files(__package__) / "static"
 LANDING = "index.html"
+LINKING = ("href", "src", "poster", "data")  # the attributes that hold an address
 # Until the lessons are drawn, this hides the text from a frame, and from a student whose link asks for a prediction.
 # Modules, which the other scripts are, do not load from a file.
 EARLY = """<script>
@@ -40,26 +43,32 @@ def _notebook_address(file: str) -> str:
     return f"lite/lab/index.html?path={quote(file)}"
 
 
-class Pages:
-    """`python` tells each page's worker where Pyodide and its own files are."""
+def body_of(file: str, report: Report) -> str:
+    """Return the HTML of a notebook's shown cells, with their links as they were written."""
+    equations = Converter()
+    return "".join(cells.html_of(cell, report, _notebook_address(file), equations) for cell in report.cells)
 
-    def __init__(self, course: Course, store: Store, python: Mapping[str, Any]) -> None:
-        self.course, self.store, self.python = course, store, python
+
+def addresses_in(body: str) -> set[str]:
+    soup = BeautifulSoup(body, "html.parser")
+    return {str(tag[attribute]) for attribute in LINKING for tag in soup.select(f"[{attribute}]")}
+
+
+class Pages:
+    """`python` tells each page's worker where Pyodide and its own files are. `published` has the course's files."""
+
+    def __init__(
+        self, course: Course, store: Store, python: Mapping[str, Any], published: Mapping[Path, bytes]
+    ) -> None:
+        self.course, self.store, self.python, self.published = course, store, python, published
         style = store.add(assets.stylesheet() + (STATIC / "site.css").read_text("utf-8"), ".css")
         script = store.add(assets.script("page.js", STATIC), ".js")
         self.head = f'<link rel="stylesheet" href="{style}"><script type="module" src="{script}"></script>'
 
-    def write_lesson(self, entry: Entry, report: Report) -> None:
-        notebook = _notebook_address(entry.file)
-        equations = Converter()
-        parts = [cells.html_of(cell, report, notebook, equations) for cell in report.cells]
-        if report.fault:
-            back = f'<a href="{LANDING}">Go to the lessons</a>'
-            parts.append(f'<p class="sw-failed" role="alert">{escape(report.fault)}<br>{back}</p>')
-        if not entry.fault:
-            more = any(map(is_exercise, self.course.read(entry.file)["cells"]))
-            words = "Edit as a notebook" + (", with exercises" if more else "")
-            parts.append(f'<footer><a href="{escape(notebook)}">{words}</a></footer>')
+    def write_lesson(self, entry: Entry, report: Report, body: str) -> None:
+        more = any(map(is_exercise, self.course.read(entry.file)["cells"]))
+        words = "Edit as a notebook" + (", with exercises" if more else "")
+        footer = f'<footer><a href="{escape(_notebook_address(entry.file))}">{words}</a></footer>'
         for name, content in report.recorded.items():
             self.store.put(name, content)
         first = [index["takes"][0][part] for index in report.lessons.values() for part in ("state", "code")]
@@ -70,10 +79,10 @@ class Pages:
             "lessons": report.lessons,
             "python": {**self.python, "cells": report.code, "needs": report.needs},
         }
-        self._write(page_name(entry.file), entry.title, "".join(parts), data, early)
+        self._write(page_name(entry.file), entry.title, body + footer, data, early)
 
     def write_landing(self, still: bytes) -> None:
-        entries = [entry for entry in self.course.entries() if not entry.fault]
+        entries = self.course.entries()
         home = next((entry for entry in entries if entry.file == HOME), None)
         title = home.title if home else self.course.folder.name
         ways = f'<a href="{HOME}">Open the dashboard</a>, or' if home else "Choose one, or"
@@ -98,15 +107,15 @@ class Pages:
     def _relinked(self, html: str) -> str:
         """Links lead to the site's pages and files. Pictures become files, which load when they come into view."""
         soup = BeautifulSoup(html, "html.parser")
-        for attribute in ("href", "src"):
+        for attribute in LINKING:
             for tag in soup.select(f"[{attribute}]"):
-                tag[attribute] = self._address(str(tag[attribute]))
+                tag[attribute] = self._address(str(tag[attribute]), is_picture=tag.name == "img")
         text.lower_primes(soup)
         for picture in soup.select("img"):
             picture["loading"] = "lazy"
         return str(soup)
 
-    def _address(self, written: str) -> str:
+    def _address(self, written: str, is_picture: bool) -> str:
         kind, is_data, content = written.removeprefix("data:").partition(";base64,")
         if is_data and (suffix := mimetypes.guess_extension(kind)):
             return self.store.add(base64.b64decode(content), suffix)
@@ -117,4 +126,9 @@ class Pages:
             return written
         if file := self.course.find(path.removeprefix("./")):
             return quote(page_name(file)) + "".join(written.partition("#")[1:])
-        return f"lite/files/{written}" if (self.course.folder / path).is_file() else written
+        target = linked(self.course, written)
+        if target is None or target not in self.published:
+            return written
+        if is_picture:  # as an asset, it is kept for use offline
+            return self.store.add(self.published[target], target.suffix.lower())
+        return f"lite/files/{quote(target.as_posix())}" + "".join(written.partition("#")[1:])

@@ -5,7 +5,6 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from .. import gallery
 from ..course import Entry
 
 BUNDLED = "lite/static/pyodide/"  # where JupyterLite puts it
@@ -31,7 +30,7 @@ def _libraries(folder: Path) -> set[str]:
         return set()
 
 
-def check(folder: Path, entries: Iterable[Entry] | None = None) -> list[str]:
+def check(folder: Path, entries: Iterable[Entry]) -> list[str]:
     """Refuse a Pyodide on which no lesson could run, and return a warning for each lesser gap."""
     present = _libraries(folder)
     if missing := [name for name in ESSENTIAL if name not in present]:
@@ -39,7 +38,7 @@ def check(folder: Path, entries: Iterable[Entry] | None = None) -> list[str]:
             f"--pyodide lacks {', '.join(missing)}. Use Pyodide's full distribution, not its core."
         )
     needed_by = {"matplotlib": ["picture downloads"]}
-    for entry in gallery.entries() if entries is None else entries:
+    for entry in entries:
         for name in entry.needs:
             needed_by.setdefault(name, []).append(entry.title)
     return [

@@ -10,8 +10,6 @@ import zipfile
 from importlib.metadata import files, version
 from pathlib import Path
 
-from .. import notebooks
-
 #: Each pure-Python library that Pyodide lacks, with what it imports. Voila and JupyterLab stay behind.
 NEEDS = {
     "stepwidgets": ["numpy", "anywidget", "bqplot", "segno"],
@@ -26,6 +24,7 @@ NEEDS = {
     "typing_extensions": [],
 }
 FRONT_END = {"nbextension", "labextension"}  # the site serves these folders' JavaScript itself
+COURSES = ("notebooks", "example_course")  # in stepwidgets; a teacher may have written solutions in them
 
 
 def contents(name: str) -> dict[str, bytes]:
@@ -46,7 +45,7 @@ def _code(name: str) -> dict[str, bytes]:
         return {f"{name}.py": Path(spec.origin).read_bytes()}
     paths = {path.relative_to(root): path for path in sorted(root.rglob("*")) if path.is_file()}
     if name == "stepwidgets":
-        paths |= {Path("notebooks", path.name): path for path in notebooks.paths()}
+        paths = {inner: path for inner, path in paths.items() if inner.parts[0] not in COURSES}
     return {
         f"{name}/{inner.as_posix()}": path.read_bytes()
         for inner, path in paths.items()

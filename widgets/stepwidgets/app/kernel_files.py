@@ -1,0 +1,151 @@
+"""An IPython extension for the kernels that run a course. It watches the files that their code opens.
+
+A lesson lists the code that it runs, and a cell can print what it reads. So a course's module is imported without its
+solutions, and any other way of reading a file with solutions is refused.
+"""
+
+import json
+import linecache
+import os
+import site
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import decode_source
+from pathlib import Path
+from types import CodeType
+from typing import Any
+
+from ipykernel import get_connection_file
+
+from . import course, student_files
+
+#: A kernel lists what it has read in a file that has the name of its connection file, with this added.
+LOG = ".read"
+
+
+class Watcher:
+    """`read` has the files that the code has read, unless it had made them itself. Those are in `written`."""
+
+    def __init__(self, folder: Path, log: Path) -> None:
+        self.folder, self.log = folder, log
+        self.read: set[Path] = set()
+        self.written: set[Path] = set()
+        self.folders: set[Path] = set()  # in which it has written
+        self.refusal = ""  # it is kept because the code may catch the error, as %run does
+        self._checked: set[Path] = set()  # these have no solutions, while an imported module may have some
+        self._thread = threading.local()
+        installed = (sys.prefix, sys.base_prefix, site.getusersitepackages(), Path(__file__).parents[1])
+        places = {Path(form(place)) for place in installed for form in (os.path.abspath, os.path.realpath)}
+        self._libraries = tuple(f"{place}{os.sep}" for place in places if not folder.is_relative_to(place))
+
+    @contextmanager
+    def _unwatched(self) -> Iterator[None]:
+        self._thread.is_ours = True
+        try:
+            yield
+        finally:
+            self._thread.is_ours = False
+
+    def audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event in ("open", "os.mkdir") and self._is_bytecode(arguments[0]):
+            raise PermissionError("A course's bytecode may hold solutions.")  # Python then reads the source
+        if event == "open":
+            flags = arguments[2]
+            if flags & (os.O_TRUNC | os.O_EXCL):
+                self._note_writing(arguments[0])
+            elif flags & (os.O_WRONLY | os.O_APPEND):
+                self._note_writing(arguments[0], replaces=False)
+            else:
+                self._note_reading(arguments[0])
+        elif event == "os.rename":
+            self._note_writing(arguments[1])
+        elif event == "sqlite3.connect":  # SQLite opens its file in C
+            self._note_reading(arguments[0])
+
+    def _path(self, name: Any) -> Path | None:
+        if not isinstance(name, str | bytes | os.PathLike) or getattr(self._thread, "is_ours", False):
+            return None
+        path = os.path.abspath(os.fsdecode(name))
+        return None if path.startswith(self._libraries) else Path(path)
+
+    def _is_bytecode(self, name: Any) -> bool:
+        path = self._path(name) if "__pycache__" in str(name) else None
+        return path is not None and path.is_relative_to(self.folder)
+
+    def _note_writing(self, name: Any, replaces: bool = True) -> None:
+        if path := self._path(name):
+            self.folders.add(path.parent)
+            if replaces:
+                self.written.add(path)
+
+    def _note_reading(self, name: Any) -> None:
+        path = self._path(name)
+        if not path or path in self._checked or path in self.written or course.is_reading.get():
+            return
+        with self._unwatched():
+            if not os.path.isfile(path):
+                return
+            if path.is_relative_to(self.folder) and student_files.holds_solutions(path):
+                self.refusal = (
+                    f"{path.relative_to(self.folder)} holds solutions or hidden tests, so a shown cell may not "
+                    "read it. Move what the cell needs to another file."
+                )
+                raise PermissionError(self.refusal)
+            self.read.add(path)
+            self._checked.add(path)
+            self._log(path)
+
+    def _log(self, path: Path) -> None:
+        with self.log.open("a", encoding="ascii") as log:
+            log.write(json.dumps([os.fspath(path), *course.stamp(path)]) + "\n")
+
+    def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path, target)
+        if spec and type(spec.loader) is SourceFileLoader:
+            file = self._path(spec.origin)
+            if file and file.is_relative_to(self.folder):
+                spec.loader = _CourseLoader(name, os.fspath(file), self)
+        return spec
+
+    def source_of(self, module: Path) -> bytes:
+        with self._unwatched():
+            self._log(module)
+            self.read |= {module} - self.written
+            return student_files.content(module)
+
+
+class _CourseLoader(SourceFileLoader):
+    """It runs the student's version of a module."""
+
+    def __init__(self, name: str, path: str, watcher: Watcher) -> None:
+        super().__init__(name, path)
+        self.watcher = watcher
+
+    def get_source(self, fullname: str) -> str:
+        return decode_source(self.watcher.source_of(Path(self.path)))
+
+    def get_code(self, fullname: str) -> CodeType:
+        source = self.get_source(fullname)
+        # Tracebacks and listings take their lines from here. Without a time, the entry is never replaced.
+        linecache.cache[self.path] = (len(source), None, source.splitlines(keepends=True), self.path)
+        return compile(source, self.path, "exec", dont_inherit=True)
+
+
+def watcher() -> Watcher:
+    return next(finder for finder in sys.meta_path if isinstance(finder, Watcher))
+
+
+def load_ipython_extension(_shell: Any) -> None:
+    new = Watcher(Path.cwd(), Path(get_connection_file() + LOG))
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), new)
+    sys.addaudithook(new.audit)
+
+
+def is_outdated(connection_file: str) -> bool:
+    """Return whether a file has changed since the kernel with that connection file read it."""
+    log = Path(connection_file + LOG)
+    lines = log.read_text("ascii").split("\n")[:-1] if log.exists() else []
+    return any(tuple(then) != course.stamp(Path(path)) for path, *then in map(json.loads, lines))

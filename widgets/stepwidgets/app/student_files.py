@@ -1,0 +1,59 @@
+"""The student's version of a course's file: a module, a text, or a notebook that is not a page."""
+
+import json
+import zipfile
+from pathlib import Path
+from typing import Any
+
+from . import solutions
+from .course import Course
+
+STUBS = {".py": solutions.CODE_STUB, ".md": solutions.TEXT_STUB, ".txt": solutions.TEXT_STUB}
+MOST_BYTES = 200_000_000  # of all the files in a site; no more than this is searched in one file
+
+
+def holds_solutions(path: Path) -> bool:
+    """Return whether the file has one of nbgrader's markers or solution cells. A zip archive is searched too."""
+    with path.open("rb") as file:
+        if _has_solutions(path.name, file.read(MOST_BYTES)):
+            return True
+    if path.suffix.lower() != ".zip" or not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        readable = (member for member in archive.infolist() if not member.flag_bits & 1)  # not encrypted
+        return any(_has_solutions(each.filename, archive.open(each).read(MOST_BYTES)) for each in readable)
+
+
+def _has_solutions(name: str, data: bytes) -> bool:
+    text = data.replace(b"\0", b"").decode(
+        "utf-8", "replace"
+    )  # without its zeros, UTF-16 has the markers too
+    if name.lower().endswith(".ipynb"):
+        return '"solution":true' in "".join(text.split()) or solutions.has_markers(text.replace("\\n", "\n"))
+    return solutions.has_markers(text)
+
+
+def content(path: Path) -> bytes:
+    """Return the file as students may have it. Raise ValueError if its solutions cannot be taken out."""
+    suffix = path.suffix.lower()
+    if suffix == ".ipynb":
+        return notebook_bytes(Course(path.parent).read(path.name, is_page=False))
+    data = path.read_bytes()
+    if not holds_solutions(path):
+        return data
+    if suffix not in STUBS or b"\0" in data:
+        raise ValueError(
+            f"{path} holds solutions or hidden tests. They can be taken out only of notebooks, and of "
+            f"{', '.join(STUBS)} files in UTF-8. Publish a copy without them."
+        )
+    try:
+        text = solutions.text_for_students(data.decode("utf-8", "surrogateescape"), STUBS[suffix])
+    except solutions.UnpairedMarker as error:
+        raise ValueError(f"In {path}, {error}.") from None
+    return text.encode("utf-8", "surrogateescape")
+
+
+def notebook_bytes(notebook: dict[str, Any]) -> bytes:
+    """Return the file for a notebook that `Course.read` gave."""
+    cells = [{"id": f"cell-{number}", **cell} for number, cell in enumerate(notebook["cells"])]
+    return json.dumps({**notebook, "cells": cells, "nbformat": 4, "nbformat_minor": 5}).encode()
