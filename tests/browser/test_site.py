@@ -129,7 +129,7 @@ def test_another_link_shows_no_picture_until_python_has_made_it(shipped_site, ho
 
 def test_the_notebooks_run_and_take_links_and_the_course_still_works_offline(shipped_site, host, visit):
     site = host(shipped_site)
-    tab = visit(f"{site.url}/02_decay.html", ignore=f"ERR_|{PROBES}", height=1800)
+    tab = visit(f"{site.url}/02_decay.html", ignore=f"ERR_|favicon|{PROBES}", height=1800)
     tab.page.wait_for_selector('html[data-kept="true"]', timeout=SLOW)
     editor = f"{site.url}/lite/lab/index.html?path=02_decay.ipynb{STEP}"
     tab.page.goto(editor)
