@@ -251,3 +251,16 @@ def test_a_preheated_kernel_is_never_stale_or_dead(tmp_path):
         assert visit_after(lambda _: (course / "data/deep/new").touch()) == ("Friday new", False)
         assert visit_after(kill) == ("Friday new", False)
         assert os.name != "posix" or not any(kernel.net_connections("tcp4")[1:] for kernel in app.kernels())
+
+
+@pytest.mark.slow
+def test_output_that_arrives_long_after_its_cell_has_ended_is_shown(tmp_path):
+    """That happens on a machine that a whole room has just overloaded. Here the kernel's sender is held up."""
+    code = """import sys, time
+sys.stdout.flush = sys.stderr.flush = lambda: None
+get_ipython().kernel.iopub_thread.schedule(lambda: time.sleep(6))
+"came " + "late"
+"""
+    write(tmp_path / "a.ipynb", code)
+    with harness.app(tmp_path) as app:
+        assert "came late" in status(f"{app.url}/voila/render/a.ipynb")[1]

@@ -119,6 +119,8 @@ def serve(
     config.AsyncKernelManager.client_factory = Client
     # When a whole room arrives at once, the last kernel may need minutes to start on a small machine.
     config.VoilaExecutor.startup_timeout = config.MappingKernelManager.kernel_info_timeout = 600
+    # By default, a cell's output that arrives 4 s after the cell has ended is dropped, and the page lacks its lesson.
+    config.VoilaExecutor.iopub_timeout = 600
     config.VoilaConfiguration.file_allowlist = []
     config.VoilaConfiguration.show_tracebacks = debug
     config.VoilaConfiguration.template = "stepwidgets"

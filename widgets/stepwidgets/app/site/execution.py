@@ -72,6 +72,7 @@ def _kernel(cells: list[Any], folder: Path) -> Iterator[tuple[NotebookClient, Pa
         )
         use_socket_files(manager, os.path.join(scratch, "socket"))
         client = NotebookClient(notebook, manager, timeout=MOST_SECONDS, startup_timeout=MOST_SECONDS)
+        client.iopub_timeout, client.raise_on_iopub_timeout = MOST_SECONDS, True  # or late output is dropped
         with client.setup_kernel(cwd=str(folder), env={**os.environ, **KERNEL_SETTINGS}, cleanup_kc=True):
             yield client, Path(scratch)
 
