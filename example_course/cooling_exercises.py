@@ -1,4 +1,7 @@
-"""The lesson's exercise. It holds the solution, so for marked work only the grader should have this file."""
+"""A practice exercise. It holds the formula that marks the answer.
+
+The notebook lists this file, so that the exercise works in the site's editor. Do not list one for marked work.
+"""
 
 from stepwidgets.authoring import Exercise
 

@@ -19,7 +19,7 @@ PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
 ANSWER_BOX = """<form class="sw-answer" data-answer="{key}">
 <label>Your name <input name="student" placeholder="for numbers of your own" maxlength="200" autocomplete="off"></label>
 <p class="sw-answer-task">{task}</p>
-<label>Your answer <input name="answer" autocomplete="off"></label> <button>Check</button>
+<label>Your answer <input name="answer" autocomplete="off"></label> {unit} <button>Check</button>
 <p role="alert"></p></form>"""
 
 
