@@ -258,3 +258,19 @@ def test_a_site_without_a_usable_record_is_refused_with_the_reason(text, tmp_pat
     before = held(put(tmp_path, {SITE_RECORD: text, "lite/files/marks.csv": "Ada,71"}))
     assert main(["site", str(tmp_path)]) == 1
     assert "could publish private files" in capsys.readouterr().err and held(tmp_path) == before
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name != "posix", reason="It uses cat.")
+def test_a_shell_command_cannot_print_solutions_but_a_traceback_may_pass_through_them(
+    build, tmp_path, capsys
+):
+    folder = put(tmp_path / "course", {"solved.py": SOLVED})
+    raising = new_code_cell("import solved\nsolved.f(1)", metadata={"tags": ["raises-exception"]})
+    course_of(folder, raising, new_markdown_cell("[gone](gone.pdf) [top](#top) [web](https://example.org/a)"))
+    assert not build(folder, tmp_path / "site") and not leaks(tmp_path / "site")
+    assert [line for line in capsys.readouterr().err.splitlines() if "leads to no file" in line] == [
+        "stepwidgets: in a.ipynb, the link to gone.pdf leads to no file in the course."
+    ]
+    course_of(folder, new_code_cell("!cat solved.py"))
+    assert build(folder, tmp_path / "site") and "prints solutions" in capsys.readouterr().err

@@ -1,6 +1,7 @@
 """The student's version of a notebook, and the page that is made of it."""
 
 import json
+import tarfile
 import zipfile
 
 import nbformat
@@ -150,6 +151,11 @@ def test_the_gallery_quotes_only_shown_text(cell, tmp_path):
         ("", "a = 1\nk = a + 1\nb = 3\nprint(k)", "k", "a = 1\nk = a + 1"),
         ("", "%matplotlib inline\nimport numpy as np\nimport grader", "np.pi", "import numpy as np"),
         ("", "answer = 4", "answer = 5\nanswer", ""),
+        ("", "f = open('key.csv')", "with open('a') as f:\n    f.read()\nf", ""),
+        ("", "n = 4", "for n in range(3):\n    print(n)", ""),
+        ("", "n = 4", "for n in range(n):\n    print(n)", "n = 4"),
+        ("", "n = e = 4", "try:\n    if a:\n        n = 1\n        n\nexcept OSError as e:\n    e\nn", ""),
+        ("", "n = 4", "if a:\n    n = 1\nelse:\n    print(n)", "n = 4"),
         ("", "y = 4", "def f(y):\n    return [y for y in y]\nf([])", ""),
         ("", "k = 4", "def f(k=k):\n    return k", "k = 4"),
         ("def f():\n    return k", "k = 4", "f()", "k = 4"),
@@ -179,6 +185,13 @@ def test_other_files_lose_their_solutions_or_are_refused(tmp_path):
     course_of(tmp_path, graded(new_code_cell, "SECRET", solution=True))
     with zipfile.ZipFile(tmp_path / "all.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.write(tmp_path / "a.ipynb", "a.ipynb")
-    for name in ("export.html", "notepad.txt", "all.zip"):
+    with tarfile.open(tmp_path / "all.tar.gz", "w:gz") as archive:
+        archive.add(tmp_path / "a.py", "a.py")
+    for name in ("export.html", "notepad.txt", "all.zip", "all.tar.gz"):
         with pytest.raises(ValueError, match=f"{name} holds solutions"):
             student_files.content(tmp_path / name)
+
+
+def test_a_comment_in_a_text_stays_at_home_unless_it_is_a_sample_of_code(tmp_path):
+    course = course_of(tmp_path, new_markdown_cell("Why?<!-- SECRET `x`\nSECRET --> Write `<!-- a -->`."))
+    assert course.read("a.ipynb")["cells"][0]["source"] == "Why? Write `<!-- a -->`."

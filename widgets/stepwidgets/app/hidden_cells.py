@@ -13,8 +13,9 @@ from .solutions import is_exercise
 
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 SCOPES = (*FUNCTIONS, ast.ClassDef, ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+BLOCKS = (ast.For, ast.While, ast.With, ast.If, ast.Try, ast.ExceptHandler)
 #: After one of these statements, the earlier values of the names that it binds no longer matter.
-DEFINITIONS = (ast.Assign, ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef, ast.For)
+DEFINITIONS = (ast.Assign, ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef, ast.For, ast.With)
 
 
 def without_exercises(cells: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -38,7 +39,8 @@ def without_exercises(cells: list[dict[str, Any]]) -> list[dict[str, Any]]:
             if cell["cell_type"] == "code":
                 is_above_shown_code = True
                 for statement in reversed(statements(cell["source"])):
-                    _step_back(statement, needed)
+                    needed -= set(_bound(statement))  # Even inside an `if`, a shown cell's own value counts.
+                    needed |= _used(statement)
                 needed |= used_by_functions
         elif is_above_shown_code:
             page.append({**cell, "source": _definitions(cell["source"], needed)})
@@ -60,14 +62,10 @@ def _definitions(source: str, needed: set[str]) -> str:
     for statement in reversed(body):
         if needed & {*_bound(statement), *_changed(statement, assigned)}:
             kept.append(ast.unparse(statement))
-            _step_back(statement, needed)
+            if isinstance(statement, DEFINITIONS):
+                needed -= set(_bound(statement))
+            needed |= _used(statement)
     return "\n".join(reversed(kept))
-
-
-def _step_back(statement: ast.stmt, needed: set[str]) -> None:
-    if isinstance(statement, DEFINITIONS):
-        needed -= set(_bound(statement))
-    needed |= _used(statement)
 
 
 def _in_scope(node: ast.AST) -> Iterator[ast.AST]:
@@ -87,6 +85,8 @@ def _bound(statement: ast.AST) -> Iterator[str]:
             yield node.asname or node.name.partition(".")[0]
         elif isinstance(node, ast.arg):
             yield node.arg
+        elif isinstance(node, ast.ExceptHandler) and node.name:
+            yield node.name
 
 
 def _changed(statement: ast.stmt, assigned: set[str]) -> Iterator[str]:
@@ -109,6 +109,8 @@ def _used(node: ast.AST) -> set[str]:
     if isinstance(node, ast.Name):
         return {node.id} if isinstance(node.ctx, ast.Load) else set()
     children = list(ast.iter_child_nodes(node))
+    if isinstance(node, BLOCKS):
+        return _used_in_order(node)
     names = {name for child in children for name in _used(child)}
     if isinstance(node, ast.AugAssign):
         names.add(_root(node.target))
@@ -118,4 +120,19 @@ def _used(node: ast.AST) -> set[str]:
         names |= {
             name for value in [*node.args.defaults, *node.args.kw_defaults] if value for name in _used(value)
         }
+    return names
+
+
+def _used_in_order(block: ast.AST) -> set[str]:
+    """Return the names that a block reads before it has set them. `for n in range(3): print(n)` needs no `n`."""
+    other_branch = block.orelse if isinstance(block, ast.If) else []
+    first_branch = [child for child in ast.iter_child_nodes(block) if child not in other_branch]
+    if isinstance(block, ast.For):
+        first_branch.insert(0, block.iter)  # It runs before the target is set.
+    names: set[str] = set()
+    for branch in (first_branch, other_branch):
+        known = {block.name} if isinstance(block, ast.ExceptHandler) else set()
+        for child in branch:
+            names |= _used(child) - known
+            known |= set(_bound(child))
     return names

@@ -11,7 +11,7 @@ import site
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import decode_source
 from pathlib import Path
@@ -20,7 +20,7 @@ from typing import Any
 
 from ipykernel import get_connection_file
 
-from . import course, student_files
+from . import course, solutions, student_files
 
 #: A kernel lists what it has read in a file that has the name of its connection file, with this added.
 LOG = ".read"
@@ -89,18 +89,37 @@ class Watcher:
             if not os.path.isfile(path):
                 return
             if path.is_relative_to(self.folder) and student_files.holds_solutions(path):
-                self.refusal = (
+                refusal = (
                     f"{path.relative_to(self.folder)} holds solutions or hidden tests, so a shown cell may not "
                     "read it. Move what the cell needs to another file."
                 )
-                raise PermissionError(self.refusal)
+                if path not in self.read:  # A traceback opens an imported module, and manages without it.
+                    self.refusal = refusal
+                raise PermissionError(refusal)
             self.read.add(path)
             self._checked.add(path)
             self._log(path)
 
     def _log(self, path: Path) -> None:
-        with self.log.open("a", encoding="ascii") as log:
+        with (
+            suppress(FileNotFoundError),
+            self.log.open("a", encoding="ascii") as log,
+        ):  # The server may have stopped.
             log.write(json.dumps([os.fspath(path), *course.stamp(path)]) + "\n")
+
+    def guard(self, stream: Any) -> None:
+        """Make the stream refuse solutions. Another program, as in `!cat`, opens its files without being seen."""
+        write = stream.write
+
+        def guarded(text: str) -> Any:
+            if isinstance(text, str) and solutions.has_markers(text):
+                self.refusal = (
+                    "A shown cell prints solutions or hidden tests. Tag it as an exercise, or remove it."
+                )
+                raise PermissionError(self.refusal)
+            return write(text)
+
+        stream.write = guarded
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path, target)
@@ -142,6 +161,7 @@ def load_ipython_extension(_shell: Any) -> None:
     new = Watcher(Path.cwd(), Path(get_connection_file() + LOG))
     sys.meta_path.insert(sys.meta_path.index(PathFinder), new)
     sys.addaudithook(new.audit)
+    new.guard(sys.stdout)
 
 
 def is_outdated(connection_file: str) -> bool:

@@ -15,6 +15,8 @@ _WORDS = r"(BEGIN|END)[^\S\n]+(SOLUTION|HIDDEN[^\S\n]+TEST|MARK[^\S\n]+SCHEME)"
 #: A marker in capitals counts anywhere in a line, as in nbgrader. Otherwise it must be alone on its line.
 MARKERS = (re.compile(_WORDS), re.compile(rf"^[\W_]*{_WORDS}S?[\W_]*$", re.IGNORECASE))
 AUTOTEST = re.compile(r"\s*#+\s*(HASHED\s+)?AUTOTEST\b")
+#: A comment in a text is the teacher's note, unless it stands in a sample of code.
+CODE_OR_COMMENT = re.compile(r"(?P<code>(`+|~~~+).*?\2)|<!--.*?-->", re.DOTALL)
 #: Any other metadata is dropped, because an extension may have stored outputs or answers in it.
 NOTEBOOK_METADATA = ("kernelspec", "language_info", "title", "stepwidgets")
 CELL_METADATA = ("tags", "editable", "deletable", "jupyter", "slideshow", "nbgrader")
@@ -81,6 +83,9 @@ def cell_for_students(cell: dict[str, Any]) -> dict[str, Any]:
     if grading.get("solution") and not has_region and not was_released:
         source = "\n".join(stub)
 
+    if cell["cell_type"] == "markdown":
+        source = CODE_OR_COMMENT.sub(lambda found: found["code"] or "", source)
+
     given = metadata.pop("tags", [])
     tags = [str(tag) for tag in (given if isinstance(given, list) else [given])]
     if grading.get("solution") or (is_code and (grading.get("grade") or source != written)):
@@ -100,7 +105,7 @@ def cell_for_students(cell: dict[str, Any]) -> dict[str, Any]:
 
 def _attachments_shown(attachments: Any, source: str) -> dict[str, Any]:
     """Jupyter keeps a pasted picture after its link is deleted, and a solution may have had one too."""
-    text = unquote(re.sub(r"<!--.*?-->", "", source, flags=re.DOTALL))
+    text = unquote(source)
     return {
         name: bundle
         for name, bundle in (attachments.items() if isinstance(attachments, dict) else ())

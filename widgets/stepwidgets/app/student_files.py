@@ -1,6 +1,7 @@
 """The student's version of a course's file: a module, a text, or a notebook that is not a page."""
 
 import json
+import tarfile
 import zipfile
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,14 @@ MOST_BYTES = 200_000_000  # of all the files in a site; no more than this is sea
 
 
 def holds_solutions(path: Path) -> bool:
-    """Return whether the file has one of nbgrader's markers or solution cells. A zip archive is searched too."""
+    """Return whether the file has one of nbgrader's markers or solution cells. A zip or tar archive is searched too."""
     with path.open("rb") as file:
         if _has_solutions(path.name, file.read(MOST_BYTES)):
             return True
+    if {".tar", ".tgz"} & {*map(str.lower, path.suffixes)} and tarfile.is_tarfile(path):
+        with tarfile.open(path) as tar:
+            members = ((each.name, tar.extractfile(each)) for each in tar if each.isfile())
+            return any(file and _has_solutions(name, file.read(MOST_BYTES)) for name, file in members)
     if path.suffix.lower() != ".zip" or not zipfile.is_zipfile(path):
         return False
     with zipfile.ZipFile(path) as archive:

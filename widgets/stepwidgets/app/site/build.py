@@ -3,6 +3,7 @@
 import importlib.util
 import io
 import os
+import re
 import sys
 import tempfile
 import zipfile
@@ -53,7 +54,7 @@ def build(target: Path, pyodide: Path | None = None, course: Path | None = None)
 
 def _stop_for(faults: Iterable[str]) -> None:
     if found := sorted(filter(None, faults)):
-        raise ValueError("\n".join(["The site was not built, and nothing was changed.", *found]))
+        raise ValueError("\n".join(["The site was not built, and its folder is as it was.", *found]))
 
 
 def _check_tools(pyodide: Path | None) -> None:
@@ -82,8 +83,12 @@ def _write(site: Path, course: Course, listed: set[Path], pyodide: Path | None) 
     needed, linked = set(listed), set()
     for file, report in reports.items():
         needed |= _allowed(course, file, report.used)
-        targets = (files.linked(course, address) for address in pages.addresses_in(bodies[file]))
-        linked |= _allowed(course, file, filter(None, targets))
+        targets = {address: files.linked(course, address) for address in pages.addresses_in(bodies[file])}
+        linked |= _allowed(course, file, filter(None, targets.values()))
+        for address in sorted(
+            address for address, path in targets.items() if not path and _is_local(address)
+        ):
+            _note(file, f"the link to {address} leads to no file in the course.")
     published = files.contents(course, needed | linked)
     for_code = {path: content for path, content in published.items() if path in needed}
     folders = {path for report in reports.values() for path in report.folders if path.name}
@@ -114,6 +119,10 @@ def _write(site: Path, course: Course, listed: set[Path], pyodide: Path | None) 
     offline.write(store, address, version, reports.values())
     (site / ".nojekyll").touch()  # or GitHub Pages would drop files that start with an underscore
     return list(published)
+
+
+def _is_local(address: str) -> bool:
+    return not re.match(r"[\w+.-]+:|[#?/]|lite/|\Z", address)
 
 
 def _note(file: str, text: str) -> None:
