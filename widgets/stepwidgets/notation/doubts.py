@@ -5,6 +5,7 @@ from typing import NoReturn
 
 from .derivatives import COMPOUND
 from .names import Scope
+from .numerals import LOST_POWER, raised
 from .source import CLOSING, Source, Token, after, before, partners, swap
 from .statements import RELATIONS, is_decimal_comma
 
@@ -37,8 +38,10 @@ def refuse_unexpected(source: Source, opener: Token | None, last: Token, coming:
             found, "What follows this gap is not an equation. Leave it out.", swap(found, "", coming[-1])
         )
     fixes = [before(found, "*")]
-    if last.kind == "number" and re.fullmatch(r"[0-9]{3}", found.text):  # 10 000
-        fixes.insert(0, [(last.end, found.start, "")])
+    if found.text.isdecimal() and last.kind != "number":  # (1 + y)2
+        fixes.insert(0, [(last.end, found.start, "^")])
+    elif found.text.isdecimal() and last.text.isdecimal():  # a fraction that has lost its line
+        fixes.insert(0, swap(last, f"({last.text}/{found.text})", found))
     source.fail(found, f"Expected an operator before {found.text!r}.", *fixes)
 
 
@@ -58,18 +61,27 @@ def refuse_foreign(source: Source, token: Token) -> None:
     if token.text in RELATIONS:
         source.fail(token, f"{problem} {SWITCH}")
     if token.text == "°":
-        source.fail(token, f"{problem} Angles are in radians.", swap(token, "*pi/180"), swap(token, ""))
+        source.fail(
+            token,
+            f"{problem} Leave out units, and give angles in radians.",
+            swap(token, "*pi/180"),
+            swap(token, ""),
+        )
     if token.text == "%":
         source.fail(
             token,
             f"{problem} A comment starts with #, and a remainder is mod(a, b).",
             swap(token, "/100"),
-            swap(token, "#"),
+            *([swap(token, "#")] if re.match(r" *[^\W\d]{2}", source.text[token.end :]) else []),
         )
     if token.text == "±":
         source.fail(token, f"{problem} Choose one sign.", swap(token, "+"), swap(token, "-"))
     if token.text in ("˙", "¨"):
         source.fail(token, f"{problem} Write a derivative with primes, as in y' or y''.")
+    if token.text == "∜":
+        source.fail(token, "Write this root as a power, as in y^(1/4).")
+    if token.text == "\u00ad":
+        source.fail(token, f"{problem} It may have been a minus sign.", swap(token, "-"), swap(token, ""))
     if token.text == ".":
         source.fail(token, f"{problem} A product is written with *.", swap(token, "*"))
     source.fail(
@@ -77,8 +89,23 @@ def refuse_foreign(source: Source, token: Token) -> None:
     )
 
 
+def check_after_e(source: Source, e: Token, coming: list[Token], is_factor: bool, scope: Scope) -> None:
+    """Refuse et and e−2t, which are what a PDF makes of powers of e."""
+    if coming[0].text == "-" and len(coming) > 2:
+        minus = coming[0]
+        is_typeset = source.quote(minus) != "-" and any(token.text == scope.clock != "" for token in coming)
+        is_doubtful = minus.end == coming[1].start or is_typeset
+    else:
+        is_doubtful = is_factor or coming[0].kind == "number"
+    if is_doubtful:
+        gap = " " if source.text[e.start - 1 : e.start].isalpha() else ""
+        problem = f"{LOST_POWER} Write a power of e as in e^(-2t), and the number e as exp(1)."
+        spaced = [(e.end, coming[1].start, " - ")] if coming[0].text == "-" else []
+        source.fail(e, problem, *raised(source, e.end), swap(e, f"{gap}exp(1)") + spaced)
+
+
 def check_bracket_after(source: Source, name: Token, coming: list[Token], scope: Scope) -> None:
-    """A bracket after an unknown is a factor. Say so where it looks like a time, as in y(0) and y(t - 1)."""
+    """A bracket after an unknown is a factor. Refuse one that looks like a time, as in y(0) and y(t - 1)."""
     close = partners(coming).get(0)
     if close is None:
         return
@@ -94,13 +121,20 @@ def check_bracket_after(source: Source, name: Token, coming: list[Token], scope:
             f"{name.text} has no parts to index. Give each unknown its own name and line.",
             swap(coming[0], "", coming[close]),
         )
+    if not inner:
+        return
     varying = [text for text in texts if scope.varies(text)]
     is_simple = all(token.kind != "function" and token.text != "^" for token in inner)
-    is_time = (varying == [scope.clock] and is_simple) or texts[:2] == [scope.clock, "-"]
+    is_sum = any(text in ("+", "-") for text in texts[1:])
+    leads = texts[0] == scope.clock or not is_sum or coming[0].text == "["  # y(1 - t) is a product
+    is_time = (varying == [scope.clock] and is_simple and leads) or texts[:2] == [scope.clock, "-"]
     is_moment = not varying and len([text for text in texts if text != "-"]) == 1
     if is_time or is_moment:
-        factor = source.quote(coming[0], coming[close])[:60]
-        source.warn(
-            f"{typed} is read as the product {name.symbol}·{factor}, not as a value of {name.symbol} at another time. "
-            f"Delays cannot be solved here. If you mean the product, write {name.symbol}*{factor}."
+        is_order = texts in (["3"], ["4"], ["5"], ["6"]) and not name.order  # y⁽⁴⁾ from a PDF
+        source.fail(
+            name,
+            f"{typed} looks like the value of {name.symbol} at another time, and an equation with a delay "
+            "cannot be solved here. For a product, write * before the bracket.",
+            *([swap(coming[0], "'" * int(texts[0]), coming[close])] if is_order else []),
+            before(coming[0], "*"),
         )

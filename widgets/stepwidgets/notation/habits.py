@@ -31,10 +31,35 @@ def _without_operator(match: re.Match[str]) -> str:
 
 #: What to look for, what to say, and what to put in its place.
 HABITS: list[tuple[str, str, str | Callable[[re.Match[str]], str]]] = [
-    (r"(?<=[0-9])\{,\}(?=[0-9])", "Write decimals with a point.", "."),
+    (r"\b(d2?\w)\s+(d[tx]2?)\b", "A fraction has lost its line here. Write it with /.", r"\1/\2"),
+    (
+        rf"(?s)\A(?!.*['′’″]|.*/ ?d)(?=.*{LETTER}0).*",
+        "Some PDFs turn each prime into a 0. Write derivatives with primes.",
+        lambda match: re.sub(rf"(?<={LETTER})0+\b", lambda zeros: "'" * len(zeros[0]), match[0]),
+    ),
+    (
+        rf"(?m)(?:^|(?<=\t))({LETTER}\w*(?:'*\(0\))?)\t(?=[-−.0-9])",
+        "Put = between a name and its value.",
+        r"\1 = ",
+    ),
+    (
+        rf"([˙¨])({LETTER})|({LETTER}) ?([˙¨])(?!{LETTER})",
+        "A dot has slipped off its letter. Write derivatives with primes.",
+        lambda match: (match[2] or match[3]) + ("'" if "˙" in match[0] else "''"),
+    ),
+    (
+        r"(?<=[0-9])(?:\{,\}|:)(?=[0-9])",
+        "Write decimals with a point.",
+        ".",
+    ),  # Some PDFs turn it into a colon.
+    (
+        r"(?<=[0-9]),(?=[0-9]{3}(?:\.[0-9]|,[0-9]{3}))|(?<=[0-9],[0-9]{3}),(?=[0-9]{3})",
+        "Write thousands with no comma.",
+        "",
+    ),
+    (rf"({LETTER})(['′]+)([0-9])(?= ?=)", "Write the prime after the subscript.", r"\1\3\2"),
+    (r"(?i)\bpi\(\)", "Write pi with no brackets.", "pi"),
     (r" ?(?:(?:°|\^\{?\\circ\}?) ?[CFK]\b|[℃℉])", "Leave out units.", ""),
-    (r"(?<![\w./^])([0-9]+) ([0-9]+/[0-9]+)\b", "Write a mixed number as a sum.", r"(\1 + \2)"),
-    (r"(?<=[0-9]) ?x ?(?=10(?:\^|[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]))", "Multiply with *, not with x.", "*"),
     (
         r",? (?:on|over|in) (?:the interval )?[\[(]0, ?[\w.]+[\])]",
         "Leave out the range. The end time sets how long a run is.",

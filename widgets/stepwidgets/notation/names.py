@@ -4,11 +4,10 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
-from .functions import BASIC_FUNCTIONS, CONSTANTS, FUNCTIONS, GREEK
+from .functions import CONSTANTS, FUNCTIONS, GREEK
 from .source import Token
 
 LONGEST_PRODUCT = 20  # letters in a word that is read as several names
-UNITS = {"kg", "m", "cm", "mm", "km", "s", "ms", "N", "Hz", "rad", "ft", "lb", "Ω", "V"}
 _SPELLED = str.maketrans({letter: name for name, letter in GREEK.items()} | {"_": ""})
 
 
@@ -63,15 +62,11 @@ def factors(word: str, known: Scope | Collection[str], functions: bool = False) 
 
 def meaning(word: str, scope: Scope) -> list[str] | None:
     """The known names, functions and numbers that a word stands for."""
-    if word in scope or word.lower() in BASIC_FUNCTIONS:
+    if word in scope or word.lower() in FUNCTIONS:
         return [word]
-    if product := factors(word, scope):
-        return product
-    if word.lower() in FUNCTIONS:
-        return [word]
-    if other_spelling := same_name(word, scope.names):
-        return [other_spelling]
-    return factors(word, scope, functions=True)
+    product, other_spelling = factors(word, scope, functions=True), same_name(word, scope.names)
+    # Beside k and x, kx is their product and not k_x. Beside m and u, mu is still μ.
+    return [other_spelling] if other_spelling and not (product and "_" in other_spelling) else product
 
 
 def pieces(token: Token, parts: Sequence[str]) -> list[Token]:

@@ -1,5 +1,6 @@
 """Start values: those in the text, and those given beside it as a list or by name."""
 
+import itertools
 import math
 import re
 from collections.abc import Mapping, Sequence
@@ -12,12 +13,11 @@ from ..wording import count
 from . import derivatives
 from .evaluate import value_of
 from .expression import read_formula
-from .latex import without_latex
 from .names import Scope, meaning, same_name
-from .outline import is_start, marked
-from .source import Edit, Source, Token, swap
-from .statements import Statement, read_statements
-from .tokens import tokenize
+from .outline import is_start
+from .quantities import refuse_unit
+from .source import Edit, Source, Token, outermost, partners, swap
+from .statements import GAPS, Statement, is_decimal_comma, read_statements, read_tokens
 from .tree import numeral, symbols
 
 
@@ -40,27 +40,27 @@ def read_starts(
             parts = meaning(token.text, scope) or [] if token.kind == "name" else []
             if token.order or any(scope.varies(part) for part in parts):
                 source.fail(token, "A start value must be a number.", swap(tokens[0], "1", tokens[-1]))
-        tree = read_formula(source, tokens, Scope(scope.constants))
-        used.update(symbols(tree))
-        value = value_of(tree, scope.constants)
-        if not math.isfinite(value):
-            source.fail(tokens[0], "This does not come to a finite number.", swap(tokens[0], "1", tokens[-1]))
+        value, constants = finite_value(source, tokens, Scope(scope.constants))
+        used.update(constants)
         return value
 
     moments = [number(line.left[2:-1]) if len(line.left) > 1 else 0.0 for line in statements]
     if any(moments):
         _refuse_late_start(source, statements, moments, scope, formulas)
     for line in statements:
+        refuse_unit(source, line, scope)
         column, value = _column(source, line, scope), number(line.right)
         if starts.setdefault(column, value) != value:
-            source.fail(
-                line.left[0], f"{column} has two start values. Leave one out.", _removal(source, line)
-            )
+            source.fail(line.left[0], f"{column} has two start values. Leave one out.", removal(source, line))
     return starts, used
 
 
-def _removal(source: Source, line: Statement) -> list[Edit]:
-    return [(len(source.text[: line.left[0].start].rstrip(" ,;")), line.right[-1].end, "")]
+def removal(source: Source, line: Statement) -> list[Edit]:
+    """Return the correction that leaves a statement out, with the comma before or after it."""
+    start, end = len(source.text[: line.left[0].start].rstrip(" ,;")), line.right[-1].end
+    if not source.text[start - 1 : start].strip():
+        end = len(source.text) - len(source.text[end:].lstrip(" ,;"))
+    return [(start, end, "")]
 
 
 def _column(source: Source, line: Statement, scope: Scope) -> str:
@@ -71,11 +71,11 @@ def _column(source: Source, line: Statement, scope: Scope) -> str:
     columns = columns_of(scope.orders)
     if not name:
         problem = f"{token.text[:40]} is not an unknown. Start values are for {', '.join(columns)}."
-        source.fail(token, problem, swap(token, columns[-1]), _removal(source, line))
+        source.fail(token, problem, swap(token, columns[-1]), removal(source, line))
     column = name + "'" * token.order
     if column not in columns:
         problem = f"The equation itself gives {column}, so it takes no start value. Leave this out."
-        source.fail(token, problem, _removal(source, line))
+        source.fail(token, problem, removal(source, line))
     return column
 
 
@@ -95,7 +95,7 @@ def _refuse_late_start(
             late.left[0],
             f"All start values must be at {clock} = 0. Values at two places make a boundary value problem, "
             "which stepping cannot solve.",
-            swap(late.left[0], f"{missing[0]}(0)", late.left[-1]) if missing else _removal(source, late),
+            swap(late.left[0], f"{missing[0]}(0)", late.left[-1]) if missing else removal(source, late),
         )
     distance = source.quote(late.left[2]) if len(late.left) == 4 and moment > 0 else numeral(abs(moment))
     shifted = f"({clock} {'+' if moment > 0 else '-'} {distance})"
@@ -136,7 +136,7 @@ def named_starts(y0: Any) -> tuple[Source, list[Statement]] | None:
         return None
     source, statements = Source("y0", y0), []
     for line in read_statements(source):
-        left = marked(source, line.left, (), (), "t", left=True)
+        left = derivatives.marked(source, line.left)
         left, _ = derivatives.with_raised_orders(source, left, [])
         if not line.right or not (is_start(left, ()) or [token.kind for token in left] == ["name"]):
             source.fail(left[0], "Name every start value or none: x(0) = 1, v(0) = 0, or else 1, 0.")
@@ -146,58 +146,63 @@ def named_starts(y0: Any) -> tuple[Source, list[Statement]] | None:
 
 def read_numbers(name: str, text: str) -> list[float]:
     """Read a list such as "1, 0", "[1; 0]", "1 0" or "pi/2, 0"."""
-    inner = re.sub(r"^\[(.*)\]$|^\(([^()]*)\)$", r"\1\2", Source(name, text).text.strip(), flags=re.DOTALL)
-    numbers = []
-    for row in (part for line in inner.splitlines() for part in line.partition("#")[0].split(";")):
-        pieces = row.split(",")
-        if len(pieces) == 1 and all(re.fullmatch(r"[-−+]?[\d.][\d.eE+−-]*", word) for word in row.split()):
-            pieces = row.split()
-        for source in (Source(name, piece) for piece in pieces):
-            if tokens := [token for token in without_latex(source, tokenize(source)) if token.kind != "end"]:
-                numbers.append(value_of(read_formula(source, tokens, Scope()), {}))
-                if not math.isfinite(numbers[-1]):
-                    source.fail(tokens[0], "This does not come to a finite number.")
-    return numbers
+    source = Source(name, text)
+    tokens = read_tokens(source)
+    while tokens and tokens[-1].kind == "end":
+        tokens.pop()
+    if tokens and tokens[0].text in ("(", "[", "{") and partners(tokens).get(0) == len(tokens) - 1:
+        tokens = tokens[1:-1]
+    cuts = [i for i in outermost(tokens) if tokens[i].kind == "end" or tokens[i].text in GAPS]
+    tight = [i for i in cuts if 0 < i < len(tokens) - 1 and is_decimal_comma(*tokens[i - 1 : i + 2])]
+    for i in tight:
+        # 1,0 is a list. In 1,5; 2,5 and in 1,000 the comma is part of a number.
+        if len(tight) < len(cuts) or re.match("0[0-9]", tokens[i + 1].text):
+            problem = "Write decimals with a point, and put a space after a comma between two numbers."
+            source.fail(tokens[i], problem, swap(tokens[i], "."))
+    entries = [tokens[start + 1 : end] for start, end in itertools.pairwise([-1, *cuts, len(tokens)])]
+    if not any(tokens[i].text == "," for i in cuts):
+        entries = [part for entry in entries if entry for part in _parted_by_spaces(source, entry)]
+    return [finite_value(source, entry, Scope())[0] for entry in entries if entry]
 
 
-def start_state(
-    in_text: Mapping[str, float], scope: Scope, y0: Any, text_wins: bool
-) -> tuple[list[float], list[str]]:
-    """Every column's start value, and any warning.
+def _parted_by_spaces(source: Source, tokens: list[Token]) -> list[list[Token]]:
+    """Return the numbers in "1.5 -2". Anything but plain numbers between plain spaces is one formula."""
+    words = source.quote(tokens[0], tokens[-1]).split(" ")
+    if not all(re.fullmatch(r"([-−–+]?(?!0[0-9])[0-9.]+([eE][-−+]?[0-9]+)?)?", word) for word in words):
+        return [tokens]
+    firsts = [i for i, token in enumerate(tokens) if i == 0 or tokens[i - 1].end < token.start]
+    return [tokens[start:end] for start, end in itertools.pairwise([*firsts, len(tokens)])]
 
-    Where the text and y0 disagree it is an error, unless `text_wins`.
-    """
+
+def finite_value(source: Source, tokens: list[Token], scope: Scope) -> tuple[float, set[str]]:
+    """Return the number that a formula comes to, and the constants that it uses."""
+    tree = read_formula(source, tokens, scope)
+    value = value_of(tree, scope.constants)
+    if not math.isfinite(value):
+        source.fail(tokens[0], "This does not come to a finite number.", swap(tokens[0], "1", tokens[-1]))
+    return value, set(symbols(tree))
+
+
+def start_state(in_text: Mapping[str, float], scope: Scope, y0: Any) -> list[float]:
+    """Return every column's start value. The text and y0 must not disagree."""
     columns = columns_of(scope.orders)
-    missing = [column for column in columns if column not in in_text]
-    if text_wins and not missing:
-        return [in_text[column] for column in columns], _unused_box(in_text, scope, y0)
-    given = _given(y0, scope, missing)
+    given = given_starts(y0, scope, [column for column in columns if column not in in_text])
     values = {**given, **in_text}
     if absent := [column for column in columns if column not in values]:
         example = ", ".join(f"{column}(0) = {int(column == columns[0])}" for column in absent)
         raise ValueError(
             f"There is no start value for {', '.join(absent)}. Add {example} to the equations, or to y0."
         )
-    warnings = []
-    for column in (column for column in given if given[column] != values[column]):
-        clash = (
-            f"The equations start {column} at {numeral(values[column])}, and y0 at {numeral(given[column])}."
-        )
-        if not text_wins:
-            raise ValueError(f"{clash} Leave one out.")
-        warnings.append(f"{clash} The value in the equations is used.")
-    return [values[column] for column in columns], warnings
+    for column, value in given.items():
+        if not math.isclose(value, values[column], rel_tol=1e-14):
+            raise ValueError(
+                f"The equations start {column} at {numeral(values[column])}, and y0 at {numeral(value)}. "
+                "Leave one out."
+            )
+    return [values[column] for column in columns]
 
 
-def _unused_box(in_text: Mapping[str, float], scope: Scope, y0: str) -> list[str]:
-    try:
-        agrees = y0.strip() == "0" or _given(y0, scope, []).items() <= in_text.items()
-    except ValueError:
-        agrees = False
-    return [] if agrees else ["The equations give every start value, so the Start values box is not used."]
-
-
-def _given(y0: Any, scope: Scope, missing: list[str]) -> dict[str, float]:
+def given_starts(y0: Any, scope: Scope, missing: list[str]) -> dict[str, float]:
     """The values in y0: by name, one for each column, or one for each that the text leaves `missing`."""
     if named := named_starts(y0):
         return read_starts(*named, scope)[0]

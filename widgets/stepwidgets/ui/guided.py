@@ -7,9 +7,10 @@ from dataclasses import replace
 from typing import Any, Self
 
 from ..arguments import reject_unknown, suggestion, whole
+from ..notation.numbers import read_number
 from ..panels import Picture
 from .core import MODES, Core
-from .parameters import Number, Parameter, read_number
+from .parameters import Number, Parameter
 from .tour import PLAYER, TourStep, attempt, is_named, names_of, part_shown, spoken
 
 MOST_STEPS = 100
