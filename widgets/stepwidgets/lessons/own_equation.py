@@ -8,13 +8,14 @@ from typing import Any
 
 from ..arguments import real, suggestion
 from ..notation.equations import Equations, read_equations, read_numbers
+from ..notation.numbers import read_number
 from ..notation.tree import numeral
 from ..numerics.methods import METHODS
 from ..numerics.simulate import simulate
 from ..panels import Picture
 from ..systems.ode import Ode, typed_ode
 from ..ui.lesson import Lesson
-from ..ui.parameters import Number, Numbers, Several, Whole, Words, read_number
+from ..ui.parameters import Number, Numbers, Whole, Words
 from ..ui.questions import NoQuestion, Question
 from ..ui.reading import PREFIX, Reading, Slider
 from ..wording import num
@@ -22,7 +23,7 @@ from .drawing.common import Curve, by_label
 from .drawing.limits import limit_remark
 from .drawing.overview import overview, steps_until
 from .drawing.questions import outcome, true_start
-from .drawing.yours import Steps, Yours
+from .drawing.yours import BuiltInMethods, Steps, Yours
 from .tours.own_equation import TOUR
 
 MOST_SLIDERS = 30  # further constants are changed in the text
@@ -84,7 +85,7 @@ class OwnEquationLesson(Lesson):
     y0 = Numbers(DEFAULT_START, "Start values")
     h = Number(0.0375, "step", unit="s", low=0.001, high=1)
     t_end = Number(1.5, "end time", symbol="T", unit="s", low=0.1, high=40)
-    methods = Several(("explicit_euler", "implicit_euler"), "Methods", CHOICES)
+    methods = BuiltInMethods(("explicit_euler", "implicit_euler"), "Methods")
     most_steps = Whole(
         400, "most steps in a run", symbol="N", low=10, high=400, step=10, at_most=20_000, folded=True
     )

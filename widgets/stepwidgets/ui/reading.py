@@ -56,4 +56,4 @@ class Reading:
 
     def control(self) -> dict[str, Any]:
         sliders = [slider.control() for slider in self.sliders]
-        return {"lines": list(self.lines), "warnings": [], "sliders": sliders}
+        return {"lines": list(self.lines), "sliders": sliders}

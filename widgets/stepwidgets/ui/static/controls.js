@@ -171,25 +171,21 @@ function switchControl(spec, set) {
   };
 }
 
-/** How the kernel read a typed text, with its warnings and a slider for each of its constants. */
+/** How the kernel read a typed text, with a slider for each of its constants. */
 class ReadingView {
   constructor(kernel) {
     this.kernel = kernel;
     this.lines = [];
-    this.warnings = [];
     this.sliders = new Map();
     this.list = element("div.sw-read", { role: "group", "aria-label": "Read as" }, element("span", {}, "Read as"));
     this.constants = element("div.sw-constants");
-    this.doubts = element("div.sw-warnings", { "aria-live": "polite" });
     // The sliders come first, so that lines which change length never move them during a drag.
-    this.node = element("div.sw-reading", {}, this.constants, this.list, this.doubts);
+    this.node = element("div.sw-reading", {}, this.constants, this.list);
   }
 
-  show({ lines, warnings, sliders }, unconfirmed) {
+  show({ lines, sliders }, unconfirmed) {
     resize(this.lines, lines.length, this.list, () => ({ node: element("code") }));
     lines.forEach((line, i) => setText(this.lines[i].node, line));
-    resize(this.warnings, warnings.length, this.doubts, () => ({ node: element("p.sw-warning") }));
-    warnings.forEach((warning, i) => setText(this.warnings[i].node, warning));
     // Sliders are made anew only when their names change, so that a drag is never interrupted.
     if (`${[...this.sliders.keys()]}` !== `${sliders.map((spec) => spec.name)}`) {
       const control = (spec) => numberControl(spec, (value) => this.kernel.set({ [spec.name]: value }));

@@ -105,7 +105,7 @@ export class StandIn {
 
   async replayAnswer(answer) {
     const mark = marked(this.take.marks, answer);
-    if (!mark) return { error: "The answer must be a plain number, such as 0.25." };
+    if (!mark) return { error: "This page cannot read that answer. Type a plain number in the unit beside the box, such as 0.25." };
     await this.recording.file(this.take.answered);
     Object.assign(this, { answer, mark });
     await this.show(this.take);
