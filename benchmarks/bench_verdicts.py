@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from tests.oracle import PROBLEMS
 from tests.oracle.held_out import HELD_OUT
+from tests.oracle.limit_problems import LIMIT_PROBLEMS
 from tests.oracle.limits import seconds_for_safe_h, trials
 from tests.oracle.trial import Case, cases, fault, is_undecided
 
@@ -16,7 +17,9 @@ SAMPLE = 400  # cases of each set of problems, whose stated numbers are tried
 
 def run() -> Iterator[Row]:
     yield from verdicts()
-    yield from stated_numbers("known problems", random.Random(0).sample(cases(PROBLEMS), SAMPLE))
+    yield from stated_numbers(
+        "known problems", random.Random(0).sample(cases(PROBLEMS + LIMIT_PROBLEMS), SAMPLE)
+    )
     yield from stated_numbers("held-out problems", random.Random(0).sample(cases(HELD_OUT), SAMPLE))
 
 

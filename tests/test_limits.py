@@ -82,6 +82,7 @@ def holds(system, method, h, t_end, size):
         ("x' = x(1.5 - y), y' = y(x - 3)", "10, 5", 4, "rk4", 0.45, 12, 0.5),
         ("y' = -2ty", "1", 10, "rk4", 0.1, 1, 0.24),
         ("x'' - 2(1 - x^2)x' + x = 0", "2, 0", 20, "rk4", 0.05, 3.9, 0.45),
+        ("x' = x(0.7 - 0.5y), y' = y(0.3x - 1.2)", "7, 2", 18, "heun", 0.05, 8, 0.735),
     ],
 )
 def test_a_nonlinear_limit_holds_and_is_not_needlessly_short(text, y0, t_end, method, h, size, explodes_at):
@@ -180,6 +181,11 @@ def test_an_equation_that_is_linear_only_near_its_solution_gets_no_exact_limit()
     )
     (limit,) = promised(lesson.picture.notes[0].text)
     assert limit <= 0.13  # the first step of any longer one lands beyond the wall at y = -0.3
+
+
+def test_a_rate_that_changes_only_after_the_run_gives_no_exact_limit():
+    lesson = sw.OwnEquationLesson("y' = 1 - (1 + 60exp(-8(t - 3)^2))y", y0="0", h=0.02, t_end=1)
+    assert all(limit < 1 for limit in promised(lesson.picture.notes[0].text))
 
 
 @given(st.floats(1e-12, 1e12), st.floats(0.5, 2))

@@ -49,7 +49,7 @@ def has_room_to_spare(seen: Observations, expected: Predictions | None) -> bool:
         return True
     if amplifies:
         return False
-    adrift = seen.error > LOST and not (expected and expected.dissipative)
+    adrift = seen.error > LOST / 2 and not (expected and expected.dissipative)
     return seen.farthest.ratio < (ADRIFT if adrift else HELD_BACK)
 
 
@@ -77,8 +77,14 @@ def _once_for_each(function: Callable[[Reference], Result]) -> Callable[[Referen
 
 @_once_for_each
 def is_linear_everywhere(reference: Reference) -> bool:
-    """Return whether the equation is also linear far from its solution, and between the times of its spectra."""
-    times = np.linspace(0, reference.t[-1], 2 if reference.closed_form else 38)
+    """Return whether the equation is also linear far from its solution, and at other times than its spectra's.
+
+    Those include later times, which a step that is longer than the whole run would reach.
+    """
+    shares = (
+        np.arange(2) if reference.closed_form else np.r_[np.linspace(0, 1, 32), np.geomspace(1.2, 100, 20)]
+    )
+    times = shares * reference.t[-1]
     return is_linear(reference.f, times, reference.y[0], reference.sizes)
 
 
