@@ -46,7 +46,7 @@ def test_explicit_regimes(h, k, kind):
 
 def test_verdict_gives_the_deciding_numbers():
     text = simulate(Decay(12), h=0.2, steps=5).verdict.text
-    assert all(part in text for part in ("hk = 2.4", "−1.4", "2/k = 0.167"))
+    assert all(part in text for part in ("hk = 2.4", "−1.4", "2/k = 0.166"))
     assert "hk = 2.0001 is above 2" in simulate(Decay(10), h=0.20001, steps=5).verdict.text
 
 

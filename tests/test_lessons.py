@@ -170,7 +170,8 @@ def test_dragging_h_alone_passes_through_every_regime():
         ("verlet", "Spring", "explicit Euler", "unstable"),
         ("verlet", "Orbit", "explicit Euler", "unstable"),
         ("verlet", "Orbit", "Verlet", "stable"),
-        *(("verlet", "Just inside", curve, "stable") for curve in ("Verlet", "symplectic Euler")),
+        ("verlet", "Just inside", "Verlet", "stable"),
+        ("verlet", "Just inside", "symplectic Euler", "oscillating"),  # It reaches 10 m for a true 1 m.
         *(("verlet", "Just outside", curve, "unstable") for curve in ("Verlet", "symplectic Euler")),
         ("verlet", "Not rescaled", "Verlet", "inaccurate"),
         ("verlet", "Uneven frames", "Verlet", "unstable"),
@@ -204,7 +205,7 @@ def test_own_equation_takes_python_functions():
         f=lambda t, y: -3 * y, y0=[2], h=0.1, step=lambda f, t, y, h: y + h * f(t, y)
     )
     assert lesson.runs["your method"].y[:, 0] == pytest.approx(2 * 0.7 ** np.arange(16))
-    assert "The limit is h = 0.667" in lesson.picture.notes[-1].text
+    assert "The limit is h = 0.666" in lesson.picture.notes[-1].text
     assert_drawable(lesson)
 
 

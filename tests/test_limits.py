@@ -20,7 +20,7 @@ from .test_methods import robertson
 
 typed = Ode.from_text
 VAN_DER_POL = "x' = v; v' = 5(1 - x^2)v - x"
-SHARES = (0.995, 0.96, 0.88, 0.7)
+SHARES = (0.99999, 0.96, 0.88, 0.7)
 
 #: How lessons state a limit on h. The last group is the number.
 LIMIT = re.compile(

@@ -154,7 +154,7 @@ def test_a_step_that_gives_wild_numbers_is_not_called_good(name, factor):
 
     lesson = getattr(sw, name)(step=mine)
     assert_drawable(lesson)
-    assert factor == 0 or note_on(lesson, "mine").kind != "stable"
+    assert factor == 0 or note_on(lesson, "mine").kind not in ("stable", "inaccurate")
 
 
 @pytest.mark.parametrize("name", WITH_STEP)

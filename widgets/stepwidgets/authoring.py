@@ -28,6 +28,7 @@ from .numerics.analysis import measured_order, stability_limit
 from .numerics.equation import Equation, Vector
 from .numerics.methods import METHODS
 from .numerics.multistep import Multistep
+from .numerics.rounding import num_below
 from .numerics.run import Run, Verdict
 from .numerics.runge_kutta import RungeKutta
 from .numerics.simulate import simulate
@@ -137,6 +138,7 @@ __all__ = [
     "named",
     "no_result",
     "num",
+    "num_below",
     "num_unlike",
     "percent",
     "plane",

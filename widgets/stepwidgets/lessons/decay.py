@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..numerics.rounding import num_below
 from ..numerics.run import Run
 from ..numerics.simulate import simulate
 from ..panels import (
@@ -108,7 +109,7 @@ def _limits_and_errors(decay: Decay, runs: dict[str, Run]) -> Note:
     if decay.k:
         limits = (
             f"Explicit Euler overshoots zero once h is above 1/k = {num(1 / decay.k)} s, "
-            f"and explodes once it is above 2/k = {num(2 / decay.k)} s. "
+            f"and explodes once it is above 2/k = {num_below(2 / decay.k)} s. "
         )
     return Note(f"{limits}From y = 1, the largest error is {errors}.")
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..numerics.methods import METHODS
+from ..numerics.rounding import num_below
 from ..numerics.run import Run
 from ..numerics.simulate import simulate
 from ..panels import Axis, Card, Dots, Line, Mark, Note, Panel, Picture, Style, Text, Timeline, box, xy
@@ -16,7 +17,7 @@ from ..systems.spring_cloth import SpringCloth, Stiffness
 from ..ui.lesson import Lesson
 from ..ui.parameters import Number, Whole
 from ..ui.questions import NoQuestion, Question, no_result
-from ..wording import count, num, num_unlike
+from ..wording import count, num
 from .drawing.cloth import at_start, shared_height, sheet
 from .drawing.common import METHOD_STYLES, history, level, time_axis, title_of
 from .drawing.questions import yes_or_no
@@ -87,7 +88,7 @@ def _about_the_limit(limit: float, run: Run) -> str:
     """The limit, and why the run disagrees with it, if it does."""
     stable, below = run.verdict.kind == "stable", run.h < limit
     text = (
-        f"Its limit on h is 2/ω = {num_unlike(limit, run.h)} s, from the sheet's fastest vibration at the start. "
+        f"Its limit on h is 2/ω = {num_below(limit, run.h)} s, from the sheet's fastest vibration at the start. "
         "That shifts a little as the sheet swings, so stay 5% below it."
     )
     if stable and not below:

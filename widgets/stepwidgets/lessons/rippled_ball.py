@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..numerics.rounding import num_below
 from ..numerics.run import Run
 from ..numerics.simulate import simulate
 from ..panels import Axis, Card, Handle, Line, Mark, Note, Panel, Picture, Style, Text, Timeline
@@ -58,7 +59,7 @@ class RippledBallLesson(Lesson):
     def question(self) -> Question | NoQuestion:
         run = self.runs["your step"]
         return no_result(run) or Question(
-            f"The ball starts at rest. Small swings at the bottom can take steps of up to {num(self.ball.linear_limit)} s. "
+            f"The ball starts at rest. Small swings at the bottom can take steps of up to {num_below(self.ball.linear_limit)} s. "
             f"What will it do at h = {num(self.h, 6)} s?",
             _outcome(run.verdict.finding),
             run.verdict.text,
@@ -114,7 +115,9 @@ def _sweep(friction: float, start: float) -> list[str]:
 
 
 def _about_the_limit(ball: RippledBall, sweep: list[str]) -> Note:
-    text = f"Without friction, small swings at the bottom need h below 2/ω = {num(ball.linear_limit)} s."
+    text = (
+        f"Without friction, small swings at the bottom need h below 2/ω = {num_below(ball.linear_limit)} s."
+    )
     ranks = [list(OUTCOMES).index(outcome) for outcome in sweep]
     if ranks != sorted(ranks):  # some step ends better than a smaller one
         text = f"A larger step is not always worse: the outcome depends on where each step lands. {text}"

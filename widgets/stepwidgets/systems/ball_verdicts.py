@@ -8,6 +8,7 @@ import numpy as np
 
 from ..numerics.equation import Vector
 from ..numerics.judge.finding import INACCURATE
+from ..numerics.rounding import num_below
 from ..numerics.run import Trajectory, Verdict
 from ..numerics.simulate import integrate
 from ..numerics.substeps import Cfl
@@ -88,7 +89,7 @@ def _stayed_in(ball: "RippledBall", run: Trajectory, places: Vector, usual: bool
     stop = f"t = {num(run.substep_t[moving[-1] + 1])} s"
     limit = (
         f"A step of {num_unlike(steps[moving].max(), ball.linear_limit)} s is above the limit for small "
-        f"swings, 2/ω = {num(ball.linear_limit)} s"
+        f"swings, 2/ω = {num_below(ball.linear_limit)} s"
     )
     if throws >= RATTLE:
         cause = f" {limit}." if usual else ""

@@ -89,7 +89,7 @@ class Decay(SmoothSystem):
                 opening = "Unstable, though y = 0 hides it: every step enlarges any error."
             cause = f"Here {hk} is above 2, so {effect}." if explicit else f"At {hk}, {effect}."
             largest = self.limit(run.method)
-            limit = f"2/k = {num_unlike(largest, h)} s" if explicit else f"{num_below(largest)} s"
+            limit = f"{'2/k = ' if explicit else ''}{num_below(largest)} s"
             return Verdict("unstable", f"{opening} {cause} The limit on a step is {limit}.")
         if not self.y0:
             return Verdict("stable", f"Stable: y starts at 0 and stays there. At {hk}, {effect}.")

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ..numerics.judge.finding import ESCAPING
+from ..numerics.rounding import num_below
 from ..numerics.run import Trajectory, Verdict
 from ..wording import num, num_unlike
 from .spring_chain import SpringChain
@@ -34,7 +35,7 @@ class PluckedChain(SpringChain):
         courant = self.sound * run.longest_step
         crossing = (
             f"Sound crosses up to {num_unlike(courant, COURANT_LIMIT, 1)} spacings in a substep, "
-            f"and this chain's limit is {num_unlike(COURANT_LIMIT, courant, 1)}."
+            f"and this chain's limit is {num_below(COURANT_LIMIT, max(courant, 1) if courant < COURANT_LIMIT else 1)}."
         )
         if courant <= COURANT_LIMIT:
             text = f"Stable: no mass strays more than {_length(farthest)}, after a pluck of {_length(PLUCK)}."

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...numerics.rounding import num_below
 from ...numerics.run import Run
 from ...numerics.simulate import integrate, simulate
 from ...panels import Axis, Card, Mark, Note, Panel, Picture, Timeline
@@ -12,7 +13,7 @@ from ...systems.spring_cloth import SAGS, SpringCloth
 from ...ui.parameters import Number
 from ...ui.questions import NoQuestion, Question, no_result
 from ...ui.scene import Scene
-from ...wording import count, num, num_unlike
+from ...wording import count, num
 from ..drawing.cloth import at_start, shared_height, sheet
 from ..drawing.common import MAX_FRAMES, PLAIN, SUBSTEPPED, frames_for, history, time_axis, verdict_note
 from .shared import FRAME, PASSES
@@ -119,7 +120,7 @@ def _about_the_limit(k: float, dt: float, springs: Run) -> str:
     limit = stiffest(SIDE, dt)
     if limit < 1:
         return f"At a substep of {num(dt)} s, even springs of 1 N/m are unstable."
-    text = f"At a substep of {num(dt)} s, springs are stable up to about {num_unlike(limit, k)} N/m."
+    text = f"At a substep of {num(dt)} s, springs are stable up to about {num_below(limit, k)} N/m."
     if k > limit and springs.verdict.kind == "stable":
         return (
             f"{text} These are stiffer, but their fastest vibration has not grown enough to show in this run."

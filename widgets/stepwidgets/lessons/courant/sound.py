@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...numerics.rounding import num_below
 from ...numerics.simulate import simulate
 from ...numerics.substeps import Cfl, speed_rule
 from ...panels import Axis, Card, Mark, Note, Panel, Picture, Timeline
@@ -37,7 +38,7 @@ class Sound(Scene):
             f"{_rounding(chain, courant)} {run.verdict.text}",
             means=("the vibration stays bounded", "the vibration keeps growing"),
             theory="no" if chain.sound * run.longest_step > 1 + 1e-9 else "yes",
-            gap=f"C ≤ 1 is for an endless chain. One of {MASSES} masses has a limit of {num(COURANT_LIMIT, 4)}.",
+            gap=f"C ≤ 1 is for an endless chain. One of {MASSES} masses has a limit of {num_below(COURANT_LIMIT, digits=4)}.",
             start=at_start(
                 MAGNIFIED * chain.q0, "A chain of equal springs, with one mass plucked by 1 µm, magnified."
             ),

@@ -22,6 +22,7 @@ from stepwidgets.authoring import (
     box,
     level,
     num,
+    num_below,
     num_unlike,
     until_explosion,
     xy,
@@ -158,7 +159,5 @@ def limits_panel(rod: Rod) -> Panel:
         Text(xy(x.low, y.high / 2), red, texts=["heat is unstable"], side="right"),
         Dots(xy(dx, rod.h), Style().filled(), size=6, label="your h"),
     ]
-    description = (
-        f"At Δx = {num(dx)} m the limit is {num(rod.limit)} s for heat, and {num(dx / FLOW)} s for the flow."
-    )
+    description = f"At Δx = {num(dx)} m the limit is {num_below(rod.limit)} s for heat, and {num(dx / FLOW)} s for the flow."
     return Panel("The longest stable explicit step", x, y, marks, description=description, name="limits")

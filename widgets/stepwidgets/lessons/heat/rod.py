@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from stepwidgets.authoring import Run, Vector, Verdict, frames_for, num, num_unlike
+from stepwidgets.authoring import Run, Vector, Verdict, frames_for, num, num_below, num_unlike
 
 from .starts import Start
 from .steps import METHODS
@@ -103,7 +103,7 @@ class Rod:
     def _growing(self, u: Vector, factor: float) -> Verdict:
         cause = (
             f"Each step multiplies the shortest wave by {num_unlike(factor, -1)}. "
-            f"The limit is h = {num_unlike(self.limit, self.h)} s."
+            f"The limit is h = {num_below(self.limit, self.h)} s."
         )
         if (exploded := self.exploded_at(u)) is not None:
             text = f"Explodes: a sawtooth has swamped the heat by t = {num(exploded)} s. {cause}"

@@ -16,6 +16,7 @@ from stepwidgets.authoring import (
     Whole,
     count,
     num,
+    num_below,
     num_unlike,
     verdict_note,
     yes_or_no,
@@ -57,7 +58,7 @@ class ThreeMethods(OnARod):
         edge = rod.limit / rod.h * rod.r
         remark = (
             f"Here r = Dh/Δx² = {num_unlike(rod.r, edge)}. The shortest wave's explicit factor passes −1 "
-            f"at r = {num_unlike(edge, rod.r, 0.5)}, which tends to 1/2 on a fine grid."
+            f"at r = {num_below(edge, max(rod.r, 0.5) if rod.r < edge else 0.5)}, which tends to 1/2 on a fine grid."
         )
         cards.append(Card([factors_panel(rod, METHODS)], [Note(remark, name="r")]))
         return Picture(cards, Timeline(rod.t, SECONDS), runs)

@@ -1,6 +1,6 @@
 """The tour of the heat lesson."""
 
-from stepwidgets.authoring import TourStep, num
+from stepwidgets.authoring import TourStep, num, num_below
 
 from .rod import explicit_limit
 from .starts import SHAPES
@@ -53,8 +53,8 @@ TOUR = (
         points_at="cells",
         until=lambda lesson: lesson.cells >= 40,
         then=lambda lesson: (
-            f"The limit has fallen from {num(explicit_limit(lesson.diffusivity, 20))} s "
-            f"to {num(explicit_limit(lesson.diffusivity, lesson.cells))} s."
+            f"The limit has fallen from {num_below(explicit_limit(lesson.diffusivity, 20))} s "
+            f"to {num_below(explicit_limit(lesson.diffusivity, lesson.cells))} s."
         ),
     ),
     TourStep(

@@ -2,10 +2,9 @@
 
 import functools
 import math
-from decimal import ROUND_FLOOR, Context
 from fractions import Fraction
 
-from stepwidgets.authoring import Multistep, num, stability_limit
+from stepwidgets.authoring import Multistep, num_below, stability_limit
 
 from .roots import Linear
 
@@ -22,15 +21,10 @@ def limit_words(method: Multistep, system: Linear) -> str:
     if limit == 0:
         return f"{opening} But on {where} a root lies outside the circle at every short step."
     exact = Fraction(limit).limit_denominator(600)
-    hk = str(exact) if math.isclose(exact, limit, rel_tol=1e-8) else _rounded_down(limit)
-    return f"{opening} On {where} it needs hk below {hk}, so the limit is h = {_rounded_down(limit / system.k)} s."
+    hk = str(exact) if math.isclose(exact, limit, rel_tol=1e-8) else num_below(limit)
+    return f"{opening} On {where} it needs hk below {hk}, so the limit is h = {num_below(limit * (1 + 1e-9) / system.k)} s."
 
 
 @functools.lru_cache(maxsize=64)
 def _limit_on_hk(method: Multistep, swings: bool) -> float:
     return stability_limit(Linear(1.0, swings), method)
-
-
-def _rounded_down(limit: float) -> str:
-    """A limit that is rounded up would itself be an unstable step."""
-    return num(float(Context(3, ROUND_FLOOR).create_decimal(f"{limit:.8g}")))

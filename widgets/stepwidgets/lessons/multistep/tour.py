@@ -37,8 +37,9 @@ TOUR = (
         settings={"h": 0.3},
         panels=["values", "roots"],
         controls=["h"],
+        hides=["limit"],
         points_at="roots",
-        until=lambda lesson: lesson.h > 1,
+        until=lambda lesson: lesson.h * lesson.k > 1,
         then="The stray root passes −1 at hk = 1, which is half of explicit Euler's limit.",
     ),
     TourStep(
@@ -63,14 +64,15 @@ TOUR = (
         then="On a decay the stray root is outside at every h. A shorter step only puts off the zigzag.",
     ),
     TourStep(
-        "On a swing without friction, the same rule does well. Its roots slide along the circle, so the swing neither "
+        "On a swing without friction, the same rule does well. While hk is below 1, its roots slide along the circle, so the swing neither "
         "grows nor fades.",
         "Raise h until the two roots meet.",
         settings={**MIDPOINT, "h": 0.3, "equation": "swing"},
         panels=["values", "roots"],
         controls=["h"],
+        hides=["limit"],
         points_at="roots",
-        until=lambda lesson: lesson.h >= 1,
+        until=lambda lesson: lesson.h * lesson.k >= 1,
         then="They meet at hk = 1. Past that, one of them leaves the circle.",
     ),
     TourStep(

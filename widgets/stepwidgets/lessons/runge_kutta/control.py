@@ -23,6 +23,7 @@ from stepwidgets.authoring import (
     Vector,
     level,
     num,
+    num_below,
     num_unlike,
     time_axis,
     verdict_note,
@@ -149,7 +150,7 @@ class StepControl(Scene):
             f"The stiffness ends at k = {num(self.k, 6)}/s, and with a tolerance of {num(self.tolerance)} the last steps "
             f"average {num(now, 2)} s. Will {LOOSER} times the tolerance make them much longer?",
             looser > LONGER * now,
-            f"They become {num(looser, 2)} s, and the stability limit 2/k is {num(self.tries.limit, 2)} s.",
+            f"They become {num(looser, 2)} s, and the stability limit 2/k is {num_below(self.tries.limit)} s.",
             means=(
                 f"by over {LONGER - 1:.0%}, as when accuracy sets the step",
                 "something else holds them down",

@@ -18,6 +18,7 @@ from stepwidgets.authoring import (
     frames_for,
     measured_order,
     num,
+    num_below,
     plane,
     region_mark,
     simulate,
@@ -100,5 +101,5 @@ def _order_words(method: RungeKutta) -> str:
 @functools.lru_cache(maxsize=32)
 def _limit_words(method: RungeKutta) -> str:
     limit = stability_limit(Decay(k=1), method)
-    reach = "at every h" if limit == math.inf else f"up to hk = {num(limit, 4)}"
+    reach = "at every h" if limit == math.inf else f"up to hk = {num_below(limit, digits=4)}"
     return f"On a decay y′ = −ky it is stable {reach}."

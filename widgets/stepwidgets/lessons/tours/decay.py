@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from ...numerics.rounding import num_below
 from ...panels.signs import FAR_OFF
 from ...ui.tour import TourStep
 from ...wording import num
@@ -77,7 +78,7 @@ TOUR = (
         hides=[*EXPLICIT_ONLY, "explicit tangent"],
         points_at="factor",
         until=lambda lesson: lesson.runs["explicit Euler"].verdict.kind != "unstable",
-        then=lambda lesson: f"The limit is hk = 2, so h must stay below 2/k = {num(2 / lesson.k)} s.",
+        then=lambda lesson: f"The limit is hk = 2, so h must stay below 2/k = {num_below(2 / lesson.k)} s.",
     ),
     TourStep(
         lambda lesson: (
