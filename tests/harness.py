@@ -125,9 +125,15 @@ JUPYTER_OPTIONS = (
 )
 
 
-def launch_chromium(playwright):
+def launch_chromium(playwright, preferred=None):
     """A headless Chromium, or None if there is none to be found."""
-    names = (os.environ.get("STEPWIDGETS_CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
+    names = (
+        os.environ.get("STEPWIDGETS_CHROMIUM"),
+        preferred,
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+    )
     path = next(
         filter(None, (shutil.which(name) for name in (*names, playwright.chromium.executable_path) if name)),
         None,

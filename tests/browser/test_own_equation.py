@@ -38,7 +38,7 @@ def test_a_homework_problem_from_typing_to_dragging_its_constant(app, visit):
 
     enter(tab, "y' = -2y, y0 = 5")
     expect(read_as).to_contain_text("y(0) = 5")
-    expect(page.locator(".sw-remark")).to_contain_text("Left out: Verlet")
+    expect(page.locator(".sw-remark[aria-live]")).to_contain_text("Left out: Verlet")
     verlet.click()
     expect(verlet).to_be_hidden()
 

@@ -40,7 +40,7 @@ def course(browser, tmp_path_factory):
     folder = tmp_path_factory.mktemp("stock")
     for name, (first, *others) in PAGES.items():
         write(folder / f"{name}.ipynb", START + first, *others)
-    with harness.app(folder) as app:
+    with harness.app(folder, "--preheat", "0") as app:
         yield f"{app.url}/voila/render"
 
 

@@ -212,11 +212,6 @@ class Predictions:
         return bool(self.exact or self.dissipative or self.parasite) and self.modes.limit_of(decays) == 0
 
     @property
-    def fails_later(self) -> bool:
-        """Whether such a root is sure to spoil a longer run. A long step can bring it back inside the circle."""
-        return self.exact and self.amplified.any() and self.feeds_decay
-
-    @property
     def follows(self) -> Vector:
         """For each mode, whether the factor imitates the true one, and is not a multistep method's parasitic root."""
         return np.abs(self._slips) < 1

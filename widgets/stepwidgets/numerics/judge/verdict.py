@@ -79,8 +79,6 @@ class Case:
             safe_h = self._safe_step(AT_ONCE)
             search = None if safe_h else self._late_advice
             sentences.append(self._advice(safe_h))
-        elif kind != "undecided" and self.expected and self.expected.fails_later:
-            sentences.append("A small error grows with the steps, though, so a longer run fails.")
         trusted = self.seen.compared_throughout and found.name != "singular" and len(self.seen.t) > 1
         text = " ".join(filter(None, sentences))
         error = self.seen.error if trusted else None
