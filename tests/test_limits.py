@@ -193,3 +193,30 @@ def test_a_limit_is_rounded_down_and_keeps_its_side_of_the_step(limit, share):
     shown = said("#", num_below(limit, share * limit))
     assert 0.995 * limit <= shown <= limit * (1 + 1e-11)
     assert shown > share * limit or share > 1 - 1e-9
+
+
+@pytest.mark.parametrize(
+    ("method", "size"), [("explicit_euler", 6), ("rk4", 5), ("heun", 8), ("adams_bashforth2", 6)]
+)
+def test_a_short_decay_chain_stays_bounded_under_its_limit(method, size):
+    chain = sw.Ode(lambda t, y: -y + np.r_[0, y[:-1]], np.eye(size)[0])
+    limit = sw.stability_limit(chain, method)
+    assert limit > 0.2 and all(holds(chain, method, share * limit, 40, 1) for share in (0.99, 0.9, 0.6))
+
+
+@pytest.mark.parametrize(
+    "finish", [lambda y: np.round(y, 2), lambda y: np.round(y, 4), lambda y: np.maximum(y, 0)]
+)
+def test_a_step_that_rounds_or_clips_gets_a_limit_that_holds(finish):
+    """Explicit Euler's limit on y' = 2(1 - y) is 1."""
+    system = sw.Ode(lambda t, y: 2 * (1 - y), 0)
+    assert 0.3 < sw.stability_limit(system, lambda f, t, y, h: finish(y + h * f(t, y))) <= 1.001
+
+
+def test_names_that_do_not_tell_the_order_are_never_guessed_at():
+    run = simulate(sw.Ode(lambda N, days: -0.3 * N, 5), "rk4", h=0.1, steps=100)
+    assert run.y[-1, 0] == pytest.approx(5 * math.exp(-3))
+    for f in (lambda P, x: -0.3 * P, lambda *both: -0.3 * both[0]):
+        with pytest.raises(TypeError, match=r"\(t, y\) or \(y, t\)"):
+            sw.Ode(f, 5)
+    assert sw.Ode(lambda a, b: a - b, 5).equation()(1.0, np.array([5.0])) == -4

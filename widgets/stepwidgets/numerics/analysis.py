@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arguments import real, suggests_keywords
 from .equation import Vector
-from .limit_along import limit_along
+from .limit_along import limit_along, tried_limit
 from .method import SUM_TOLERANCE, Method, decimals
 from .multistep import Multistep
 from .order_conditions import tableau_order
@@ -90,9 +90,15 @@ def stability_limit(system: SmoothSystem, method: Any, t_end: float | None = Non
             if t_end
             else np.r_[0, np.geomspace(0.01, 1e9, 12 if system.closed_form else 200) / rates.max()]
         )
-        if limit == 0 or is_linear(system.equation(), times, y, _sizes(y)):
-            return limit
         slowest = max(rates[rates > 1e-7 * rates.max()].min(), rates.max() / 50 if len(y) > LARGE else 0)
+        if limit == 0:
+            return limit
+        if is_linear(system.equation(), times, y, _sizes(y)):
+            # Eigenvalues can miss what a user's step does far from the start, and how a few modes feed each other.
+            may_mislead = (modes.method.own or len(y) > 2) and len(y) <= LARGE
+            if not may_mislead or modes.eigenvalues.real.max() > 1e-7 * rates.max():
+                return limit
+            return tried_limit(system, modes.method, limit, 1 / rates.max(), SETTLING / slowest)
         return limit_along(system, modes.method, limit, t_end or SETTLING / slowest, extend=t_end is None)
 
 

@@ -59,6 +59,26 @@ def limit_along(system: SmoothSystem, method: Method, at_start: float, time: flo
         ) from None
 
 
+def tried_limit(system: SmoothSystem, method: Method, limit: float, fastest: float, time: float) -> float:
+    """Return a linear equation's `limit` if runs under it are stable, and otherwise a lower one from reruns.
+
+    `fastest` is the time constant of the fastest mode, and the solution needs `time` to settle.
+    """
+    for h in (0.97 * limit, 0.7 * limit) if math.isfinite(limit) else (3 * fastest, 30 * fastest):
+        case = system.case(integrate(system, method, h, FRAMES))
+        if not is_stable(case.seen, case.expected):
+            break
+    else:
+        return limit
+    case = _case(system, method, min(max(time, FRAMES * fastest), 10 * FRAMES * fastest))
+    try:
+        return case.reruns(budget_on_request(method)).longest_safe_step(min(h, case.run.planned_time) / 1.3)
+    except TooCostly:
+        raise ValueError(
+            f"No limit was found: the run at h = {num(h)} is unstable, although the eigenvalues allow that step."
+        ) from None
+
+
 def _case(system: SmoothSystem, method: Method, time: float) -> Case:
     return system.case(replace(integrate(system, method, time / FRAMES, 1), planned=FRAMES))
 

@@ -8,13 +8,18 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
+from .equation import Vector
 from .user_code import require_function
 
 #: From the names that are most surely the time to those that are most surely the state.
 TIME, LIKE_TIME, UNUSED, NEUTRAL, STATE = range(5)
 RANKS = {
     TIME: re.compile(r"t|(?i:time)"),  # a capital T is more often a temperature
-    LIKE_TIME: re.compile(r"t[tnik]?\d*|t_.*|t(span|vals?)|tau|τ|(?i:(.*_)?times?(_.*)?)"),
+    LIKE_TIME: re.compile(
+        r"t[tnik]?\d*|t_.*|t(span|vals?)|tau|τ|(?i:(.*_)?(times?|(second|minute|hour|day|week|month|year)s?)(_.*)?)"
+    ),
     UNUSED: re.compile(r"|unused|dummy"),
     STATE: re.compile(r"(?i:[yuvw][nik]?s?\d*(_.*)?|(.*_)?(states?|vec|vector|vars|variables)(_.*)?)"),
 }
@@ -34,6 +39,26 @@ def time_first(name: str, function: Callable[..., Any], otherwise: bool = True) 
         )
     first, second = map(_rank, names)
     return otherwise if first == second else first < second
+
+
+def require_known_order(f: Callable[..., Any], y0: Vector) -> None:
+    """Refuse an f whose names do not say which is the time, if it uses its first argument and not its second.
+
+    It is then either f(y, t), or an f(t, y) that depends on the time alone.
+    """
+    if len({*map(_rank, _names(f, 2))}) > 1:
+        return
+    try:
+        with np.errstate(all="ignore"):
+            here, later, elsewhere = f(0.0, y0.copy()), f(0.37, y0.copy()), f(0.37, 1.3 * y0 + 0.1)
+        is_doubtful = np.array_equal(later, elsewhere) and not np.array_equal(here, later)
+    except Exception:  # The run reports this, with the time at which it happens.
+        return
+    if is_doubtful:
+        raise TypeError(
+            "f uses only its first argument, and its name does not say whether that is the time or the state. "
+            "Name the parameters (t, y) or (y, t)."
+        )
 
 
 def mechanical_order(name: str, function: Callable[..., Any]) -> list[int]:

@@ -8,7 +8,7 @@ import numpy as np
 from ..arguments import suggests_keywords, vector
 from ..notation.equations import Equations, read_problem
 from ..numerics.equation import Equation, Matrix, Vector
-from ..numerics.signatures import time_first
+from ..numerics.signatures import require_known_order, time_first
 from ..numerics.smooth import SmoothSystem
 from ..numerics.user_code import call
 
@@ -28,6 +28,7 @@ class Ode(SmoothSystem):
         self.f, self.jacobian, self.y0 = f, jacobian, vector("y0", y0)
         if self.y0.ndim != 1:
             raise ValueError(f"y0 must be a number or a flat list, not of shape {self.y0.shape}.")
+        require_known_order(f, self.y0)
         self.columns = tuple((f"y[{i}]" if len(self.y0) > 1 else "y", "") for i in range(len(self.y0)))
         self.clock = "t"  # the name of the independent variable
         self._typed = False

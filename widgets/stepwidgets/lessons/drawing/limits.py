@@ -41,7 +41,7 @@ def _from_theory(case: Case, limit: float) -> str:
 def _from_reruns(case: Case) -> str:
     assert case.expected
     if math.isinf(case.expected.limit):
-        remark = "The eigenvalues along this solution set no limit on h, but they are only a guide."
+        remark = "The eigenvalues along this solution set no limit on h. But the Jacobian changes, so a long step may still fail."
         return remark if case.expected.near_normal else ""
     guess, reruns = case.eigenvalue_limit, case.reruns(BUDGET)
     try:
