@@ -111,6 +111,7 @@ def test_a_client_of_the_older_protocol_is_answered_and_gets_the_scripts_unzippe
 
 
 @pytest.mark.parametrize("options", [(), ("--debug",)])
+@pytest.mark.slow
 def test_a_failing_lessons_traceback_shows_only_with_debug(options, tmp_path):
     (tmp_path / "bqplot.py").write_text("raise RuntimeError('broken on purpose')")
     with harness.app("--preheat", "0", *options, env={"PYTHONPATH": str(tmp_path)}) as app:
@@ -153,6 +154,7 @@ def test_a_reply_that_comes_just_before_a_widgets_output_is_sent_is_not_missed()
         assert pool.submit(asyncio.run, exchange()).result()["msg_type"] == "execute_reply"
 
 
+@pytest.mark.slow
 def test_an_abandoned_load_frees_its_seat_and_a_low_limit_of_files_is_raised():
     resource = pytest.importorskip("resource")
     limits = resource.getrlimit(resource.RLIMIT_NOFILE)

@@ -82,7 +82,10 @@ class Window:
         return self.until(lambda: next((e for e in self.all(selector) if e.is_displayed()), None))
 
     def says(self, selector, words):
-        self.until(lambda: any(words in e.get_attribute("textContent") for e in self.all(selector)))
+        def text_of(element):  # The page keeps "h = 0.1 s" on one line with spaces that do not break.
+            return " ".join(element.get_attribute("textContent").split())
+
+        self.until(lambda: any(words in text_of(e) for e in self.all(selector)))
 
     def open(self, url):
         self.driver.get("about:blank")

@@ -133,6 +133,7 @@ def test_the_app_keeps_to_loopback(app):
         harness.fetch(f"{app.url}/voila/render/02_decay.ipynb", headers={"Host": "example.org"})
 
 
+@pytest.mark.slow
 def test_a_kernel_is_preheated_and_abandoned_ones_are_culled(visit):
     with harness.app("--cull-after", "20", "--preheat", "1") as app:
         (preheated,) = harness.wait_until(app.kernels)
@@ -175,6 +176,7 @@ def test_a_refused_equation_stays_in_its_box(app, visit):
     expect(tab.verdict()).to_contain_text("λ = ±20i")
 
 
+@pytest.mark.slow
 def test_a_dead_kernel_and_a_lost_server_are_announced_and_a_reload_keeps_the_settings(visit):
     with harness.app("--preheat", "0", "--max-students", "1") as app:
         tab = visit(app.url, ignore="WebSocket|Failed to load|[Kk]ernel")

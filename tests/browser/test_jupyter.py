@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, urlsplit
 import nbformat
 import pytest
 from playwright.sync_api import expect
-from stepwidgets.app import binder
+from stepwidgets.app import binder, notebooks
 
 from .. import harness
 
@@ -45,7 +45,7 @@ def run_all(tab):
 @pytest.fixture(scope="module")
 def lab(browser):
     def prepare(folder, env):
-        (folder / "work").mkdir()
+        notebooks.copy_to(folder / "work")
         cells = [nbformat.v4.new_code_cell(source) for source in CELLS]
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
         nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / "work/several.ipynb")

@@ -25,12 +25,7 @@ PHONE, PROJECTOR = {"width": 360, "height": 740}, {"width": 1280, "height": 720}
 OVERFLOW = "() => { const e = document.querySelector('.sw'); return [e.scrollWidth - e.clientWidth, e.scrollHeight - e.clientHeight]; }"
 
 
-QUICK = (
-    "dashboard",
-    "09_own_equation",
-    "14_heat",
-    "17_game_loop",
-)  # the other pages are among the slow tests
+QUICK = ("dashboard", "09_own_equation")  # the other pages are among the slow tests
 PAGES = [
     pytest.param(path, id=path.stem, marks=() if path.stem in QUICK else pytest.mark.slow)
     for path in notebooks.paths()
