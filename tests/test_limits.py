@@ -51,6 +51,7 @@ def presets_and_tour_steps(lesson):
 
 
 @pytest.mark.parametrize("name", lessons.names())
+@pytest.mark.slow
 def test_no_step_fails_under_a_limit_of_a_preset_or_a_tour_step(name):
     shown, trials_due = lessons.load(name)(), {}
     for _ in presets_and_tour_steps(shown):

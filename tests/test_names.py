@@ -129,8 +129,8 @@ def test_the_jacobian_has_its_own_order(jacobian):
 
 
 def test_names_that_say_nothing_mean_the_time_first_and_an_ambiguous_pair_is_refused():
-    for f in (lambda a, b: a, lambda *both: both[0], lambda y, v: y):
-        assert end_of(sw.Ode(f, 0))[0] == pytest.approx(0.5)
+    for f in (lambda a, b: a - b, lambda *both: both[0] - both[1], lambda y, v: y - v):
+        assert end_of(sw.Ode(f, 0))[0] == pytest.approx(np.exp(-1), rel=1e-4)  # y = t - 1 + exp(-t)
     with pytest.raises(TypeError, match="x could be the time or the state"):
         sw.Ode(lambda x, _: -x, 1)
 

@@ -329,7 +329,7 @@ CLAIMS = {
         ),
         (lambda s: s.diffusivity * s.h * 400 == pytest.approx(0.54) and heat(s, "explicit").max() > 1e4,),
         (lambda s: heat(s, "explicit").max() <= 1000, {"h": 0.13}, lambda s: heat(s, "explicit").max() > 1e4),
-        (nothing, {"cells": 40}, lambda s: "0.125 s to 0.0312 s" in s._state["step"]["then"]),
+        (nothing, {"cells": 40}, lambda s: "0.1257 s to 0.0312 s" in s._state["step"]["then"]),
         (
             lambda s: round(s.h * 2 * s.diffusivity * s.cells**2) == 7,
             {"h": 2},

@@ -1,5 +1,6 @@
 """Predictions, links, downloads and the projector, in the app."""
 
+import pytest
 import stepwidgets as sw
 from playwright.sync_api import expect
 
@@ -43,6 +44,7 @@ def test_a_damaged_link_opens_the_defaults_and_says_why(app, visit):
     expect(tab.box("h")).to_have_value("0.17")
 
 
+@pytest.mark.slow
 def test_downloads_and_the_page_that_plays_alone(app, visit, tmp_path):
     tab = visit(decay(app))
     for name, start in (("CSV", b"explicit Euler: t (s)"), ("PNG", b"\x89PNG"), ("HTML", b"<!doctype html>")):

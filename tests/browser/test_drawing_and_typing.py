@@ -11,6 +11,8 @@ from scipy.integrate import RK45
 
 from .tab import PHONE
 
+pytestmark = pytest.mark.slow
+
 
 def lesson_in(tab):
     return sw.from_link(tab.page.url)

@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 from .. import harness
 from ..test_courses import write
 
+pytestmark = pytest.mark.slow
+
 START = "import bqplot, ipywidgets as W, stepwidgets as sw\n"
 PAGES = {
     "boxes": [

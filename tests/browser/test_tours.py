@@ -94,6 +94,7 @@ def test_the_mark_is_in_view_after_an_answer_on_a_phone_and_a_huge_step_still_pl
     expect(tab.page.locator(".sw-time")).to_contain_text(re.compile(r"t = [1-7]"))
 
 
+@pytest.mark.slow
 def test_a_theme_in_the_address_holds_from_page_to_page_and_a_stray_link_is_named(app, visit):
     tab = visit(f"{app.url}/?theme=light#lesson=decay&h=0.3&v=1", color_scheme="dark")
     expect(tab.page.locator(".sw-error")).to_contain_text("another lesson, “decay”")
