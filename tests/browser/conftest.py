@@ -13,8 +13,22 @@ from .tab import Tab, in_free_play
 expect.set_options(timeout=40_000)
 
 
+#: CI leaves these lessons out of two costly checks. The others cover each kind of figure, control and library.
+NOT_IN_CI = {
+    "test_each_lesson_plays_before_python_and_takes_an_early_change": "rippled_ball cfl particle_on_line stiff_spring implicit_cloth accuracy courant verlet constraints bounce multistep runge_kutta game_loop",
+    "test_pages.py": "03_cfl 06_implicit_cloth 07_accuracy 10_verlet 12_bounce 15_multistep",
+}
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
+        if any(
+            test in item.nodeid and item.name.endswith(f"[{lesson}]")
+            for test, names in NOT_IN_CI.items()
+            for lesson in names.split()
+        ):
+            item.add_marker("every_lesson")
         if "browser" in item.fixturenames:
             item.add_marker("browser")
 
