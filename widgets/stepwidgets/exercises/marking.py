@@ -235,9 +235,8 @@ class Exercise:
 
     def _is_fair(self, inputs: Inputs) -> bool:
         """Return whether the solution exists here, and round-off cannot change it by one, as it can a count."""
-        is_exact = not any(
-            number * 1024 % 1 for number in inputs
-        )  # Floats hold such numbers without round-off.
+        # A float holds a multiple of 1/1024 without round-off.
+        is_exact = not any(number * 1024 % 1 for number in inputs)
         value = _value(self.solution, inputs)
         nearby = () if is_exact else itertools.chain(*neighbours(inputs, 1e-7))
         return value is not None and all((_change(self.solution, near, value) != 1).all() for near in nearby)

@@ -28,7 +28,6 @@ from .tours.own_equation import TOUR
 
 MOST_SLIDERS = 30  # further constants are changed in the text
 DEFAULT_START = "0"
-CHOICES = {name: method.label for name, method in METHODS.items()}
 MECHANICAL = [name for name, method in METHODS.items() if method.mechanical]
 
 
@@ -188,7 +187,7 @@ class OwnEquationLesson(Lesson):
         system = self._system()
         unsuited = [] if system.mechanical else MECHANICAL
         why = ""
-        if idle := [CHOICES[name] for name in self.methods if name in unsuited]:
+        if idle := [METHODS[name].label for name in self.methods if name in unsuited]:
             why = f"Left out: {', '.join(idle)}. For that, every equation must be of second order, like x'' = -x."
             if len(idle) == len(self.methods):
                 why += " Explicit Euler is shown instead."
