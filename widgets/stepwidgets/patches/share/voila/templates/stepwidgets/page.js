@@ -7,6 +7,12 @@
   // widgets.
   const unwanted = /^(@jupyter(-notebook|-server|hub|lab|lite)?\/|@voila-dashboards\/jupyterlab-preview$|jupyterlab_pygments$)/;
   config.federated_extensions = config.federated_extensions.filter(({ name }) => !unwanted.test(name));
+  // The token is the server's password. The page has it in its settings, so the address need not show it.
+  const address = new URL(location.href);
+  if (address.searchParams.has("token")) {
+    address.searchParams.delete("token");
+    history.replaceState(history.state, "", address);
+  }
   // Follow the system's light or dark setting, unless the address asks for a theme. Links then keep that theme.
   const theme = new URLSearchParams(location.search).get("theme");
   const dark = theme ? /dark/i.test(theme) : matchMedia("(prefers-color-scheme: dark)").matches;
