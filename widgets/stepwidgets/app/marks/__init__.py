@@ -1,0 +1,1 @@
+"""Mark the files that students make with "Download my answers"."""
