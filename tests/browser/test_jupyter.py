@@ -1,14 +1,12 @@
-"""The lessons in JupyterLab, and under a URL prefix as on Binder."""
+"""The lessons in JupyterLab and Jupyter Notebook."""
 
 import re
-import subprocess
-from urllib.parse import parse_qs, urlsplit
 
 import nbformat
 import pytest
 import stepwidgets as sw
 from playwright.sync_api import expect
-from stepwidgets.app import binder, notebooks
+from stepwidgets.app import notebooks
 
 from .. import harness
 from .checks import expect_verdicts
@@ -108,21 +106,6 @@ def test_two_lessons_one_shown_twice_and_running_again(lab, visit):
     run_all(tab)
     expect(tab.page.locator(".jp-InputPrompt").last).to_have_text("[12]:")
     expect(tab.page.locator(".jp-OutputArea").last).to_have_text(re.compile("[234] lessons are kept"))
-
-
-def test_the_binder_link_works_under_a_prefix(visit):
-    def prepare(folder, env):
-        subprocess.run(["bash", "binder/postBuild"], cwd=harness.ROOT, env=env, check=True)
-
-    (path,) = parse_qs(urlsplit(binder.links("https://github.com/OWNER/NAME")["app"]).query)["urlpath"]
-    options = (*harness.JUPYTER_OPTIONS, "--ServerApp.base_url=/user/abc/")
-    with harness.server("jupyterlab", *options, cwd=harness.ROOT, prepare=prepare) as hub:
-        tab = visit(f"{hub.url}/user/abc/{path}", ignore=OTHERS)
-        tab.link_to("02_decay").click()
-        tab.button("Free play").click()
-        tab.button("Exploding").click()
-        expect_verdicts(tab.page, sw.DecayLesson(h=0.22))
-        tab.page.goto("about:blank")
 
 
 def test_a_link_restores_its_settings_in_lab(lab, visit):

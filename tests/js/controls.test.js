@@ -47,7 +47,7 @@ test("the clock plays in the timeline's seconds, steps between stops, and stays 
 test("changes made while one is in flight merge into one request", async () => {
   const sent = [];
   let reply;
-  const model = { on: (event, listener) => event === "msg:custom" && (reply = listener) };
+  const model = { get: () => null, on: (event, listener) => event === "msg:custom" && (reply = listener) };
   const kernel = new Kernel({ ...model, send: (request) => sent.push(request) }, () => {});
   const done = kernel.set({ h: 1 });
   kernel.set({ h: 2 });

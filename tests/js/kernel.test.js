@@ -8,7 +8,7 @@ globalThis.document = { querySelector: () => null };
 test("a slow download still arrives, while a change that gets no answer is given up", async (t) => {
   t.mock.timers.enable({ apis: ["setTimeout"] });
   const [sent, listeners] = [[], {}];
-  const model = { on: (event, listener) => (listeners[event] = listener), send: (request) => sent.push(request) };
+  const model = { get: () => null, on: (event, listener) => (listeners[event] = listener), send: (request) => sent.push(request) };
   const kernel = new Kernel(model, () => {});
   const download = kernel.ask({ export: "PNG" }, { patient: true });
   const change = kernel.ask({ values: { h: 1 } });

@@ -15,7 +15,7 @@ from ..numerics.stability import has_region
 from ..numerics.user_code import REMEMBERS, as_method, remembers
 from ..panels.signs import kind_shown
 from ..panels.style import DASHES, PALETTE
-from ..widget import converting, housekeeping
+from ..widget import converting, host, housekeeping
 from ..wording import num
 from .stills import figure_html
 
@@ -140,5 +140,6 @@ def _figure(
     figure = bqplot.Figure(marks=marks, axes=axes, fig_margin=margins, legend_location="top-left", **options)
     figure.legend_style = {"fill": "var(--jp-layout-color0, white)", "fill-opacity": 0.85}
     housekeeping.wanted_with_parts(figure, figure.scale_x, figure.scale_y, *marks, *axes, *scales.values())
+    host.allow_other_widgets()
     converting.offer(figure, figure_html)
     return figure

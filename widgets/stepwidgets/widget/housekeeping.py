@@ -12,7 +12,6 @@ from typing import Any
 
 import ipywidgets
 from IPython.core.getipython import get_ipython
-from ipywidgets.widgets.widget import _instances
 
 MOST_SEARCHED = 1000  # items in a list or a dict; a longer one is taken to hold data and no widgets
 
@@ -74,9 +73,7 @@ def _after_cell(_result: Any) -> None:
     if unwanted:
         shell: Any = get_ipython()
         variables = (v for name, v in shell.user_ns.items() if name not in shell.user_ns_hidden)
-        in_use = _widgets_in(
-            variables, {id(_instances)}
-        )  # ipywidgets' own list of all widgets does not count
+        in_use = _widgets_in(variables, set())
         for shown in unwanted:
             if id(shown.widget) not in in_use:
                 forget(shown.widget)

@@ -29,7 +29,7 @@ from ..page.progress import Progress
 from ..page.requests import error_reply, respond
 from ..page.saved_page import Vary
 from ..wording import capitalized
-from . import converting, housekeeping
+from . import converting, host, housekeeping
 from .sliders import linked_control
 
 
@@ -99,8 +99,10 @@ class Lesson(Definition, anywidget.AnyWidget):
 
     _steps: Sequence[TourStep] = ()
     _shown_on_page: Shown
-    _figures: Any = None  # the bqplot figures, while the lesson is connected to a page
+    _figures: Any = None  # the bqplot figures, while the lesson is connected to a page that can show them
     _may_connect = False
+    _is_connected = False
+    _ipython_display_ = None  # in ipywidgets 7, this method would be used in place of `_repr_mimebundle_`
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -120,7 +122,7 @@ class Lesson(Definition, anywidget.AnyWidget):
         self._layout_given = bool(layout)
         self._lock = threading.RLock()  # JupyterLab handles widget messages on a separate thread
         self._hold_view(changes.opened(self, self._steps, settings))
-        self._about = messages.about(self, controls)
+        self._about = {**messages.about(self, controls), "rerunsCells": host.present().reruns_cells}
         anywidget.AnyWidget.__init__(self, **layout)
         self.on_msg(self._on_message)
         self._may_connect = True
@@ -288,15 +290,13 @@ class Lesson(Definition, anywidget.AnyWidget):
     # Talking to the page
 
     def _publish(self) -> None:
-        if self._figures is None:
+        if not self._is_connected:
             self._state = self._shown_on_page.message
             return
         with self.hold_sync():
             self._code_shown = highlighted(self._shown_on_page.source)
-            self._state = {
-                **self._shown_on_page.message,
-                "figures": self._figures.fit(self._present_view.visible.panels),
-            }
+            figures = self._figures and self._figures.fit(self._present_view.visible.panels)
+            self._state = {**self._shown_on_page.message, "figures": figures}
 
     def _tell_progress(self, progress: str) -> None:
         self.send({"progress": progress})
@@ -329,10 +329,12 @@ class Lesson(Definition, anywidget.AnyWidget):
         """Connect to the page. Jupyter calls this when the lesson is first shown."""
         if not self._may_connect:
             return
-        if self._figures is None:
-            from .bqplot_figures import Figures
+        if not self._is_connected:
+            if host.lessons_use_bqplot():
+                from .bqplot_figures import Figures
 
-            self._figures = Figures()
+                self._figures = Figures()
+            self._is_connected = True
             self._view_count = 0  # the page counts its views only if this is a number
             self._publish()
             super().open()
@@ -350,11 +352,15 @@ class Lesson(Definition, anywidget.AnyWidget):
     def _disconnect(self) -> None:
         """Leave the page, and free what the kernel keeps for it. The lesson can be shown again."""
         housekeeping.forget(self)
-        if self._figures is not None:
+        if self._is_connected:
             may_connect, self._may_connect = self._may_connect, False
             super().close()
-            del self._repr_mimebundle_  # closing a widget sets this to None
-            self._figures.close()
+            vars(self).pop(
+                "_repr_mimebundle_", None
+            )  # ipywidgets 8 sets this to None when it closes a widget
+            if self._figures:
+                self._figures.close()
+            self._is_connected = False
             self._figures, self._model_id, self._may_connect = None, None, may_connect
             is_unchanged = all(key[0] == "_" for key in self.layout.get_state(drop_defaults=True))
             if is_unchanged and not self._layout_given:
@@ -376,7 +382,7 @@ class Lesson(Definition, anywidget.AnyWidget):
     def _repr_mimebundle_(self, **options: Any) -> Any:
         """Add a still picture, for people who read the saved notebook without widgets."""
         bundle = super()._repr_mimebundle_(**options)
-        if bundle and not converting.is_app():
+        if bundle and host.present().saves_outputs and not converting.is_app():
             png = export.still(
                 ".png", self._present_view.visible, None, self.title, self._present_view.caption(), dpi=80
             )

@@ -1,4 +1,4 @@
-// A Canvas draws a panel that has too many points for bqplot, and every panel in a page without Jupyter. It has the
+// A Canvas draws a panel that has too many points for bqplot, and every panel in a page without bqplot. It has the
 // same methods as Plot.
 
 import { labelOffset, tickText, ticksOf } from "./axes.js";

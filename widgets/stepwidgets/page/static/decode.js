@@ -7,8 +7,8 @@
  * @returns {Picture}
  */
 export function decode({ picture, buffer }) {
-  // The bytes are copied, because the message's buffer may not be aligned.
-  const bytes = buffer.buffer.slice(buffer.byteOffset, buffer.byteOffset + buffer.byteLength);
+  // A host delivers an ArrayBuffer or a view of one. A view is copied, because it may not be aligned.
+  const bytes = ArrayBuffer.isView(buffer) ? buffer.buffer.slice(buffer.byteOffset, buffer.byteOffset + buffer.byteLength) : buffer;
   const revive = (value) => {
     if (value === null || typeof value !== "object") return value;
     if (Array.isArray(value)) return value.map(revive);

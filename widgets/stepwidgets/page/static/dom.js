@@ -54,7 +54,10 @@ export async function copyText(text, box) {
 
 export function saveFile(name, parts) {
   const href = URL.createObjectURL(new Blob(parts));
-  element("a", { href, download: name }).click();
+  const link = element("a", { href, download: name });
+  document.body.append(link); // VS Code saves the file only if the click reaches the body.
+  link.click();
+  link.remove();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 

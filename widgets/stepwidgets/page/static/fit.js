@@ -1,5 +1,7 @@
 // A Fit sizes a lesson so that its verdicts and its player are visible without scrolling.
 
+import { windowHeight } from "./host.js";
+
 const LEAST = 215; // The figures keep this height in pixels, even if the player then needs scrolling.
 const LEAST_PANEL = 70; // In the projector, each panel is at least this tall.
 const MOST = 620;
@@ -28,7 +30,8 @@ export class Fit {
       words.style.height = held ? `${words.getBoundingClientRect().height}px` : "";
       this.held = held;
     };
-    listen("pointerdown", ({ target }) => hold(node.contains(target) && target.matches("[type=range], .sw-handle, .sw-sketch")));
+    const isDragged = (target) => node.contains(target) && target.matches("[type=range], .sw-handle, .sw-sketch");
+    listen("pointerdown", (event) => hold(isDragged(event.composedPath()[0])));
     listen("pointerup", letGo);
     listen("pointercancel", letGo);
     listen("resize", later);
@@ -66,7 +69,7 @@ export class Fit {
     const error = node.querySelector(".sw-error").getBoundingClientRect().height;
     const passing = error && error + parseFloat(getComputedStyle(node).rowGap);
     const others = this.last.getBoundingClientRect().bottom - top - figures.offsetHeight - passing;
-    const room = Math.min(MOST, 0.42 * width, innerHeight - above - others - 8);
+    const room = Math.min(MOST, 0.42 * width, windowHeight() - above - others - 8);
     node.style.setProperty("--sw-figures", `${2 * Math.floor(Math.max(LEAST, room) / 2)}px`);
     return room + this.last.offsetHeight >= LEAST;
   }

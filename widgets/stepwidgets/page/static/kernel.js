@@ -2,12 +2,13 @@
 // merged into the next request, so a fast drag never builds a queue.
 
 import { uniqueId } from "./dom.js";
+import { announceChange, inNotebook } from "./host.js";
 
 const SLOW_MS = 300;
 const SILENT_MS = 15000;
 
 function noAnswerText() {
-  return document.querySelector(".jp-NotebookPanel")
+  return inNotebook()
     ? "The kernel has not answered, and may still be busy. If you have restarted the kernel, run this cell again."
     : "Python has not answered, and may still be busy. If nothing happens, reload the page. Your settings will be kept.";
 }
@@ -64,6 +65,7 @@ export class Kernel {
         this.patient.delete(id);
         this.error = reply.error ?? "";
         resolve(reply);
+        if (!reply.error && ["values", "answer", "link"].some((kind) => kind in request)) announceChange(this.model);
         queueMicrotask(() => this.busy(""));
       });
       this.onChange();

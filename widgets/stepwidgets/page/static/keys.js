@@ -10,7 +10,7 @@ const EDITING = /^([acvxyz]|Enter|Backspace|Delete|Home|End|Arrow.*)$/i;
 export function shareKeys(node) {
   const decide = (event) => {
     const isLabs = (event.ctrlKey || event.metaKey) && !EDITING.test(event.key);
-    if (node.contains(event.target)) node.toggleAttribute(SUPPRESS, !isLabs);
+    if (event.composedPath().includes(node)) node.toggleAttribute(SUPPRESS, !isLabs);
   };
   addEventListener("keydown", decide, true);
   return () => removeEventListener("keydown", decide, true);

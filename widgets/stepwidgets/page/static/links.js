@@ -1,5 +1,6 @@
 // This module keeps a lesson's settings in the address bar, and restores them from there. Python parses the link.
 
+import { inOutputFrame } from "./host.js";
 import { forOthers, inRoom } from "./sharing.js";
 
 const LINK = /=|%3D|%253D/i; // The anchor of a heading contains none of these.
@@ -29,6 +30,7 @@ export function withPlace(link, nth) {
  * lesson has accepted or refused it.
  */
 export function followLinks(lesson) {
+  if (inOutputFrame()) return;
   const { kernel, nth } = lesson;
   let complaint = null;
   const offer = async (link) => {
@@ -67,7 +69,7 @@ let pending = null;
  * times a second.
  */
 export function showLink(link) {
-  if (!link) return;
+  if (!link || inOutputFrame()) return;
   if (pending === null) {
     history.replaceState(history.state, "", new URL(link, location.href));
     setTimeout(() => {

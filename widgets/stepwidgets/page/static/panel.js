@@ -5,6 +5,8 @@ import { Canvas } from "./canvas.js";
 import { element, resize, setText } from "./dom.js";
 import { DASHES, labelsAt, MARKERS, typeScale, viewport } from "./geometry.js";
 import { HandleView } from "./handle.js";
+import { bqplotModels } from "./host.js";
+import { THEME_CHANGED } from "./host_theme.js";
 import { Plot } from "./plot.js";
 import { SketchView } from "./sketch.js";
 import { Touch } from "./touch.js";
@@ -48,21 +50,28 @@ export class PanelView {
       lesson.draw();
     });
     this.observer.observe(this.area);
+    this.redraw = () => {
+      this.plot?.forget();
+      lesson.draw();
+    };
+    addEventListener(THEME_CHANGED, this.redraw);
   }
 
   dispose() {
     this.observer.disconnect();
+    removeEventListener(THEME_CHANGED, this.redraw);
     this.plot?.dispose();
   }
 
   async show(panel, figure) {
-    const Painter = figure ? Plot : Canvas;
+    const models = await bqplotModels(this.lesson.model, figure);
+    const Painter = models ? Plot : Canvas;
     if (!(this.plot instanceof Painter)) {
       this.plot?.dispose();
       this.size = this.panel = null;
       this.plot = new Painter(this.area, this.lesson.model.widget_manager);
     }
-    await this.plot.load(figure);
+    this.plot.load(models);
     this.panel = panel;
     if (panel.touchable) this.touch ??= new Touch(this.area, this.overlay, this.lesson.clock);
     resize(this.sketches, panel.sketch ? 1 : 0, this.overlay, () => new SketchView(this.overlay, this.lesson));

@@ -64,7 +64,7 @@ export class Player {
     setText(this.pace, this.clock.pace ?? "");
     this.scrub.value = ((t - start) / (end - start)) * SCRUB_STEPS;
     if (!playing) this.scrub.ariaValueText = time;
-    if (Number(this.speed.value) !== speed && document.activeElement !== this.speed) this.speed.value = speed;
+    if (Number(this.speed.value) !== speed && this.node.getRootNode().activeElement !== this.speed) this.speed.value = speed;
 
     const { captions, stops } = timeline;
     this.caption.hidden = !captions.length;

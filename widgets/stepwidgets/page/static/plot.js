@@ -20,8 +20,8 @@ export class Plot {
     this.view?.relayout();
   }
 
-  async load({ id, marks }) {
-    [this.figure, ...this.marks] = await Promise.all([id, ...marks].map((key) => this.manager.get_model(key)));
+  load(models) {
+    [this.figure, ...this.marks] = models;
     this.forget();
   }
 

@@ -2,6 +2,7 @@
 
 import { NOT_YET, presentAddress } from "./copier.js";
 import { element, setText } from "./dom.js";
+import { inOutputFrame } from "./host.js";
 import { isLoopback, ONLY_HERE } from "./sharing.js";
 
 const QUIET = 4; // A scanner needs a border of this many light squares around the code.
@@ -10,6 +11,7 @@ export class QrCode {
   constructor(lesson) {
     this.lesson = lesson;
     this.button = element("button.sw-qr-button", { type: "button", onclick: () => this.open() }, "QR code");
+    this.button.hidden = inOutputFrame();
     this.squares = element("path");
     this.picture = element("svg", { role: "img", "aria-label": "A QR code of the link" }, this.squares);
     this.words = element("p");

@@ -8,7 +8,7 @@
  * @param {?string} binder If Binder launched the server, this is the address that launched it.
  */
 export function forOthers(url, baseUrl, binder) {
-  url.searchParams.delete("token"); // The token is Jupyter's password, so a link must not contain it.
+  for (const name of ["token", "access_token"]) url.searchParams.delete(name); // These are the passwords of Jupyter and marimo.
   const page = url.pathname.slice(baseUrl.length).replace(/^lab\/workspaces\/[^/]+/, "lab") + url.search + url.hash;
   if (binder) return `${binder}?urlpath=${encodeURIComponent(page)}`;
   const hub = baseUrl.match(/^(.*?)\/user\/[^/]+\//);
@@ -25,6 +25,11 @@ export function isLoopback(url) {
 export function inRoom(url, room) {
   if (room && isLoopback(url)) url.hostname = room;
   return url;
+}
+
+/** Return the line of Python that shows the lesson with the settings of a link. */
+export function pythonLine(link) {
+  return `sw.from_link(${JSON.stringify(link)})`;
 }
 
 /** Return the HTML of an iframe that shows only the lesson at this address. */

@@ -1,11 +1,20 @@
 // A Surroundings object puts classes on the elements around a lesson, for the stylesheets. Rules with :has() could do
 // the same, but the browser evaluates those again whenever an axis moves, which costs a third of the frame rate.
 
+import { inOutputFrame } from "./host.js";
+import { HostTheme } from "./host_theme.js";
+
 export class Surroundings {
   constructor(node) {
     this.node = node;
     this.outer = [];
-    this.observer = new ResizeObserver(() => this.mark()); // This fires after the lesson is put in a page, and before it is painted.
+    this.theme = new HostTheme(node);
+    node.classList.toggle("sw-in-output-frame", inOutputFrame());
+    // This fires after the lesson is put in a page, and before it is painted.
+    this.observer = new ResizeObserver(() => {
+      this.mark();
+      this.theme.follow();
+    });
     this.observer.observe(node);
   }
 
@@ -22,6 +31,7 @@ export class Surroundings {
 
   dispose() {
     this.observer.disconnect();
+    this.theme.dispose();
     this.node.remove();
     this.mark();
   }
