@@ -77,6 +77,12 @@ def _site(out: Path, course: Path | None, pyodide: Path | None) -> None:
     print(f"The site is built. To try it, run: python -m http.server --bind 127.0.0.1 --directory {out}")
 
 
+def _marks(folder: Path, course: Path | None) -> None:
+    from .marks.sheet import print_marks
+
+    print_marks(folder, course)
+
+
 def _between(low: int, high: int) -> Callable[[str], int]:
     def read(text: str) -> int:
         if not (text.strip().isdecimal() and low <= int(text) <= high):
@@ -172,6 +178,12 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     add("--course", "Publish the notebooks in this folder. The default is the built-in course.", **as_folder)
     text = "Include this Pyodide folder or archive, so that the site works without internet."
     add("--pyodide", text, type=_folder, metavar="PATH")
+
+    add = command("marks", _marks, "Mark the students' answer files in FOLDER, and print the marks as CSV.")
+    text = "This is the unpacked download from Moodle or Canvas, or any folder."
+    add("folder", text, type=_folder, metavar="FOLDER")
+    text = "Mark the exercises of the course in this folder. The default is the built-in course."
+    add("--course", text, **as_folder)
     return parser, list(commands.choices)
 
 
