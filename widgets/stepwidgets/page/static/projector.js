@@ -1,6 +1,8 @@
 // The projector shows a lesson over the whole window, with keys for the player and the tour. An embedded lesson fills
 // its frame in the same way, but does not take the focus.
 
+import { hasScreen } from "./host.js";
+
 const TYPING = "input:not([type=range], [type=checkbox]), textarea, select";
 const FOCUSABLE = "button:enabled, input, select, textarea, summary, [tabindex='0']";
 
@@ -29,7 +31,7 @@ export class Projector {
     node.addEventListener("click", (event) => this.on && event.detail && !event.target.matches(TYPING) && this.focus());
     // When a control disappears, the focus moves to the page behind the projector.
     this.recall = (event) => {
-      if (!this.modal || node.contains(event.target)) return;
+      if (!this.modal || event.composedPath().includes(node)) return;
       this.focus();
       if (event.key === "Escape") kernel.set({ projector: false });
     };
@@ -47,12 +49,13 @@ export class Projector {
   /** Move the focus through the lesson's own controls, and never to the page behind the projector. */
   tab(direction) {
     const stops = [...this.node.querySelectorAll(FOCUSABLE)].filter((stop) => stop.checkVisibility());
-    const at = stops.indexOf(document.activeElement);
+    const at = stops.indexOf(this.node.getRootNode().activeElement);
     stops.at((at < 0 ? Math.min(0, direction) : at + direction) % stops.length).focus();
   }
 
   /** Turn the projector on or off. A popover can cover JupyterLab's panels and still keep its place in the document. */
   show(on, embedded) {
+    on &&= hasScreen();
     if (on === Boolean(this.on) || !this.node.isConnected) return;
     Object.assign(this, { on, modal: on && !embedded });
     this.node.classList.toggle("sw-embedded", on && embedded);

@@ -2,6 +2,7 @@
 
 import { Copier } from "./copier.js";
 import { element, saveFile } from "./dom.js";
+import { withScreen } from "./host.js";
 import { QrCode } from "./qr.js";
 
 const FORMATS = { CSV: "the numbers", SVG: "a drawing", PNG: "a picture", GIF: "an animation", HTML: "a page that plays offline" };
@@ -13,7 +14,7 @@ export class Toolbar {
     const button = (name, onclick, attributes = {}) => element("button", { type: "button", onclick, ...attributes }, name);
     const mode = (name, text) => button(text, () => lesson.kernel.set({ [name]: !this.values[name] }));
     this.predict = mode("predict", "Predict first");
-    this.projector = mode("projector", "Projector");
+    this.projector = withScreen(mode("projector", "Projector"), () => lesson.kernel.set({ projector: false }));
     this.link = new Copier(lesson, "Copy link", "Link to these settings", (address) => address);
     this.qr = new QrCode(lesson);
     for (const node of [this.projector, this.link.button]) node.classList.add("sw-unembedded");
@@ -30,7 +31,7 @@ export class Toolbar {
       this.opener.focus();
     };
     this.menu = element("div.sw-menu.sw-unembedded", { onkeydown }, this.opener, this.formats);
-    this.closeMenu = (event) => this.menu.contains(event.target) || this.offer(false);
+    this.closeMenu = (event) => event.composedPath().includes(this.menu) || this.offer(false);
     for (const type of ["pointerdown", "focusin"]) addEventListener(type, this.closeMenu);
 
     const parts = [first, this.predict, this.projector, this.qr.button, this.link.button, this.menu, this.link.outcome, this.link.byHand, this.qr.node];
