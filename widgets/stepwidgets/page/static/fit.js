@@ -1,12 +1,13 @@
 // A Fit sizes a lesson so that its verdicts and its player are visible without scrolling.
 
-import { windowHeight } from "./host.js";
+import { outputHeight, windowHeight } from "./host.js";
 
 const LEAST = 215; // The figures keep this height in pixels, even if the player then needs scrolling.
 const LEAST_PANEL = 70; // In the projector, each panel is at least this tall.
 const MOST = 620;
 const MOST_ABOVE = 190; // At most this height counts for the text above. A lesson farther down gets a whole screen.
 const IN_NOTEBOOK = 150; // JupyterLab's menus and status bar take this height.
+const OUTPUT_PADDING = 24; // An output of limited height needs this much for its own padding.
 const STACKED = 760; // In a narrower lesson, the cards are stacked vertically.
 const NOTE_SIZES = [1, 0.92, 0.85]; // The page tries these font scales in turn, for the verdicts and the tour.
 const TYPE_SIZES = [1, 0.93, 0.86, 0.8, 0.74]; // The projector tries these font scales in turn.
@@ -69,7 +70,8 @@ export class Fit {
     const error = node.querySelector(".sw-error").getBoundingClientRect().height;
     const passing = error && error + parseFloat(getComputedStyle(node).rowGap);
     const others = this.last.getBoundingClientRect().bottom - top - figures.offsetHeight - passing;
-    const room = Math.min(MOST, 0.42 * width, windowHeight() - above - others - 8);
+    const height = Math.min(windowHeight() - above, outputHeight(node) - OUTPUT_PADDING);
+    const room = Math.min(MOST, 0.42 * width, height - others - 8);
     node.style.setProperty("--sw-figures", `${2 * Math.floor(Math.max(LEAST, room) / 2)}px`);
     return room + this.last.offsetHeight >= LEAST;
   }

@@ -19,6 +19,17 @@ export function windowHeight() {
   return inOutputFrame() ? 0.85 * screen.availHeight : innerHeight;
 }
 
+/** Yield an element and those around it, also beyond a shadow DOM such as marimo's. */
+export function* outwards(node) {
+  for (let outer = node; outer; outer = outer.parentElement ?? outer.getRootNode().host) yield outer;
+}
+
+/** Return the height above which the host gives an output a scroll bar of its own, as marimo's editor does. */
+export function outputHeight(node) {
+  const limits = [...outwards(node)].map((outer) => getComputedStyle(outer).maxHeight).filter((limit) => limit.endsWith("px"));
+  return Math.min(...limits.map(parseFloat));
+}
+
 /** Return whether the projector can cover the window now. An output frame must first fill the screen. */
 export function hasScreen() {
   return !inOutputFrame() || Boolean(document.fullscreenElement);

@@ -1,6 +1,8 @@
 // The stylesheets use Jupyter's marks for the theme. In any other host, a HostTheme sets these marks around the lesson,
 // from the colours that the page really has.
 
+import { outwards } from "./host.js";
+
 export const THEME_CHANGED = "stepwidgets-theme"; // This event asks each canvas to draw again.
 
 /** Return the red, green, blue and alpha of any CSS colour, each from 0 to 255. */
@@ -18,7 +20,7 @@ function isDarkColour(colour) {
 
 /** Return the colour behind an element. A frame may be transparent, and then the colour of its text is the only clue. */
 function colourBehind(node) {
-  for (let outer = node; outer; outer = outer.parentElement ?? outer.getRootNode().host) {
+  for (const outer of outwards(node)) {
     const colour = getComputedStyle(outer).backgroundColor;
     if (channelsOf(colour)[3] === 255) return colour;
   }
