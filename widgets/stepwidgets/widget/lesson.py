@@ -355,9 +355,7 @@ class Lesson(Definition, anywidget.AnyWidget):
         if self._is_connected:
             may_connect, self._may_connect = self._may_connect, False
             super().close()
-            vars(self).pop(
-                "_repr_mimebundle_", None
-            )  # ipywidgets 8 sets this to None when it closes a widget
+            self.__dict__.pop("_repr_mimebundle_", None)  # closing sets this to None in ipywidgets 8
             if self._figures:
                 self._figures.close()
             self._is_connected = False
