@@ -3,7 +3,7 @@
 import math
 import reprlib
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import traitlets
 
@@ -13,8 +13,15 @@ from ..notation.numbers import read_number
 T = TypeVar("T")
 LINEAR_STOPS = 100  # the fewest stops of a slider that has no step and cannot be logarithmic
 
+if TYPE_CHECKING:
+    Trait = traitlets.TraitType[T, Any]
+else:
 
-class Parameter(traitlets.TraitType[T, Any]):
+    class Trait(traitlets.TraitType, Generic[T]):
+        """A trait with a type. `TraitType[...]` itself raises an error in traitlets 5.7, which Colab has."""
+
+
+class Parameter(Trait[T]):
     """A trait that changes only if its lesson can be drawn with the new value.
 
     Parameters
