@@ -22,7 +22,16 @@ def lesson(request):
     made.close()
 
 
+def kinds_in(data):
+    items = (
+        [*data, *data.values()] if isinstance(data, dict) else data if isinstance(data, list | tuple) else ()
+    )
+    return {type(data)}.union(*map(kinds_in, items))
+
+
 def assert_drawable(lesson):
+    texts = {kind for kind in kinds_in([lesson._state, lesson._about]) if issubclass(kind, str)}
+    assert texts == {str}, "marimo would show this text as [object Object]."
     json.dumps({**lesson._state, "buffer": None}, allow_nan=False)
     assert (np.diff(lesson.picture.timeline.stops) > 0).all()
     assert_curves_are_named(lesson._present_view.visible)

@@ -22,7 +22,7 @@ class Encoder:
 
     def plain(self, value: Any) -> Any:
         if isinstance(value, str | int | float | None):
-            return value
+            return with_plain_text(value)
         if isinstance(value, np.ndarray):
             return self._place(value)
         if isinstance(value, np.generic):
@@ -35,7 +35,8 @@ class Encoder:
                 "headers": list(value.headers),
                 "rows": value.shown(),
             }
-            return {**shown, "csv": delimited(rows), "tabbed": delimited(rows, "\t"), "latex": latex(value)}
+            copies = {"csv": delimited(rows), "tabbed": delimited(rows, "\t"), "latex": latex(value)}
+            return with_plain_text(shown) | copies
         if dataclasses.is_dataclass(value):
             fields = {name: self.plain(item) for name, item in vars(value).items() if name != "runs"}
             return {**fields, "kind": type(value).__name__} if isinstance(value, Mark) else fields
@@ -48,6 +49,17 @@ class Encoder:
             self._offsets[data] = len(self.buffer)
             self.buffer += data + bytes(-len(data) % 8)
         return {"offset": self._offsets[data], "shape": array.shape, "double": double}
+
+
+def with_plain_text(value: Any) -> Any:
+    """Return the data with an ordinary `str` for each text. marimo sends a subclass, such as `Label`, as an object."""
+    if isinstance(value, str):
+        return str.__str__(value)
+    if isinstance(value, dict):
+        return {with_plain_text(key): with_plain_text(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [with_plain_text(item) for item in value]
+    return tuple(map(with_plain_text, value)) if isinstance(value, tuple) else value
 
 
 def encode(picture: Picture) -> dict[str, Any]:

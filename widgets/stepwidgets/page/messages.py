@@ -10,7 +10,7 @@ from ..lesson.questions import NoQuestion, Question
 from ..lesson.tour import is_named
 from ..lesson.view import View
 from . import sharing
-from .encode import encode
+from .encode import encode, with_plain_text
 
 
 def about(lesson: Definition, controls: bool) -> dict[str, Any]:
@@ -30,7 +30,7 @@ def page_state(view: View) -> dict[str, Any]:
         link = view.scene.link()
     except ValueError:
         link = None
-    return {
+    words = {
         "values": view.scene.settings,
         "controls": controls(view),
         "link": link,
@@ -38,8 +38,8 @@ def page_state(view: View) -> dict[str, Any]:
         "notAsked": view.question.message if isinstance(view.question, NoQuestion) else "",
         "tourLength": len(view.state.steps),
         "step": _step(view),
-        **encode(view.visible),
     }
+    return with_plain_text(words) | encode(view.visible)
 
 
 def controls(view: View) -> list[dict[str, Any]]:
