@@ -27,8 +27,9 @@ export class Projector {
       event.preventDefault();
       event.stopPropagation();
     });
-    // After the mouse has used a control, the keys belong to the player again.
-    node.addEventListener("click", (event) => this.on && event.detail && !event.target.matches(TYPING) && this.focus());
+    // After the mouse has used a control, the keys belong to the player again. An open menu would close without the focus.
+    const keepsFocus = (target) => target.matches(`${TYPING}, [aria-expanded="true"]`);
+    node.addEventListener("click", (event) => this.on && event.detail && !keepsFocus(event.target) && this.focus());
     // When a control disappears, the focus moves to the page behind the projector.
     this.recall = (event) => {
       if (!this.modal || event.composedPath().includes(node)) return;
