@@ -122,3 +122,6 @@ def test_a_link_restores_its_settings_in_lab(lab, visit):
     tab.button("Projector").click()
     expect(tab.page.locator(".sw-projector")).to_be_in_viewport(ratio=1)
     assert tab.page.locator(".sw-projector").bounding_box()["width"] == 1280
+    tab.button("Class vote").click()
+    expect(tab.page.get_by_role("dialog")).to_contain_text("A class vote needs the app")
+    tab.page.keyboard.press("Escape")

@@ -25,6 +25,7 @@ from .contents import Contents
 from .course import HOME, Course
 from .kernels import CourseKernels, CoursePython
 from .pages import Leaving, Missing, Page, Room, Start
+from .vote import handlers as vote
 
 # These routes of Voila are removed, because visitors do not need them.
 UNUSED = ("/voila/tree", "/voila/files", "/voila/api/contents", "/voila/query")
@@ -50,7 +51,8 @@ class App(PatchedVoila):
             for pattern, handler, *rest in super().init_handlers()
             if not pattern.startswith(UNUSED)
         ]
-        return [(self.server_url, Start), *handlers, (".*", Missing)]
+        voting = vote.routes(self.server_url, f"http://{_hosts(self.ip)[0]}:{self.port}{self.base_url}")
+        return [(self.server_url, Start), *voting, *handlers, (".*", Missing)]
 
     def listen(self) -> None:
         HTTPServer(self.app).add_sockets(self.sockets)

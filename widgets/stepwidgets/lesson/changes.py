@@ -13,7 +13,7 @@ from .live import LiveScene
 from .parameters import Number
 from .questions import Question
 from .scene import checked
-from .state import Answer, State
+from .state import Answer, State, Vote
 from .tour import TourStep, attempt
 from .view import View, drawn_parameters, view_of
 
@@ -71,6 +71,7 @@ def changed(view: View, changes: Mapping[str, Any], typed: bool = False) -> View
     if all(lesson._declared[name].incidental for name in different):
         state = replace(state, settings={**state.settings, **different})
         return replace(view, state=state, scene=scenes.at(state.settings))
+    _refuse_during_vote(state)
     return _moved(scenes, state, different, was_waiting=bool(view.waiting))
 
 
@@ -86,6 +87,7 @@ def answered(view: View, guess: Any) -> View:
         raise ValueError("There is no question to answer. Set predict=True first.")
     if not isinstance(view.question, Question) or view.state.answer:
         return view
+    _refuse_during_vote(view.state)
     return replace(view, state=replace(view.state, answer=Answer(*view.question.mark(guess))))
 
 
@@ -129,9 +131,14 @@ def arrival_settings(scenes: SceneMaker, state: State, index: int) -> dict[str, 
     return kept if kept == written or attempt(lambda: outcome(kept) == outcome(written)) else written
 
 
+def _refuse_during_vote(state: State) -> None:
+    if state.vote == Vote.OPEN:
+        raise ValueError("The class is voting on these settings. Press Reveal or Cancel vote first.")
+
+
 def _moved(scenes: SceneMaker, state: State, changes: Mapping[str, Any], was_waiting: bool = False) -> View:
     """Return the view after checked changes. If they name `tour_step`, the lesson arrives at that step."""
-    state = replace(state, settings={**state.settings, **changes}, step_asks=False, answer=None)
+    state = replace(state, settings={**state.settings, **changes}, step_asks=False, answer=None, vote=None)
     scene, step, arrives = scenes.at(state.settings), state.step, "tour_step" in changes
     if step is None:
         return view_of(scene, state)

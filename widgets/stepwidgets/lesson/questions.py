@@ -86,13 +86,15 @@ class Question:
         }
 
     def _feedback(self, said: str, is_right: bool) -> str:
+        return ("Right. " if is_right else f"Not so. You said {said}. ") + self._solution()
+
+    def _solution(self) -> str:
         answer = self._written(self.answer)
         theory = answer if self.theory is None else self._written(self.theory)
-        sentences = ["Right." if is_right else f"Not so. You said {said}."]
         if theory == answer:
-            sentences.append(f"The answer is {answer}.")
+            sentences = [f"The answer is {answer}."]
         else:
-            sentences += [f"Theory says {theory}, and the run says {answer}.", self.gap]
+            sentences = [f"Theory says {theory}, and the run says {answer}.", self.gap]
         return " ".join(filter(None, [*sentences, self.reason]))
 
     def _read(self, guess: Any) -> str | float:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from types import MappingProxyType
 from typing import Any
 
@@ -14,6 +15,13 @@ class Answer:
 
     is_right: bool
     feedback: str
+
+
+class Vote(StrEnum):
+    """How far a class has come with its vote on a question."""
+
+    OPEN = "open"
+    REVEALED = "revealed"
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,8 @@ class State:
     #: Whether the present step asks its question. It does so on arrival, and until the student has answered.
     step_asks: bool = False
     answer: Answer | None = None
+    #: The class's vote on the question, if there is one. While the vote is open, the settings cannot change.
+    vote: Vote | None = None
 
     def __post_init__(self) -> None:
         for name in ("settings", "tour_base", "own", "arrival", "unsuited"):

@@ -14,7 +14,15 @@ STATIC = files(__package__) / "static"
 SHEETS = (
     *(
         STATIC / name
-        for name in ("controls.css", "stage.css", "modes.css", "phone.css", "containers.css", "plain.css")
+        for name in (
+            "controls.css",
+            "stage.css",
+            "modes.css",
+            "vote.css",
+            "phone.css",
+            "containers.css",
+            "plain.css",
+        )
     ),
     files(patches) / "bqplot.css",
 )

@@ -66,6 +66,7 @@ def _question(view: View) -> dict[str, Any] | None:
         "meanings": [question.meanings.get(option, "") for option in question.options],
         "waiting": bool(view.waiting),
         "marked": view.state.answer and astuple(view.state.answer),
+        "vote": view.state.vote and view.state.vote.value,
     }
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from .. import export
 from ..arguments import choice, real, vector
-from ..lesson import links
+from ..lesson import links, voting
 from ..lesson.changes import answered, changed
 from ..lesson.view import View
 from . import saved_page, sharing
@@ -33,6 +33,8 @@ def respond(view: View, request: Mapping[str, Any], tell_progress: Callable[[str
         return Response(answered(view, request["answer"]))
     if "link" in request:
         return _follow(view, request["link"])
+    if "vote" in request:
+        return _vote(view, request)
     if "qr" in request:
         return Response(view, {"rows": sharing.qr_code(request["qr"])})
     if "export" in request:
@@ -76,6 +78,18 @@ def _follow(view: View, link: str) -> Response:
         ):  # the sender meant some settings of their own, so the tour must not stay on screen
             view = changed(view, {**lesson.read_link_values({}), **view.state.tour_base})
         return Response(view, error_reply(error))
+
+
+def _vote(view: View, request: Mapping[str, Any]) -> Response:
+    action = choice("vote", request["vote"], ("open", "reveal", "end"))
+    if action == "reveal":
+        return Response(voting.revealed(view))
+    view = voting.ended(view, request.get("settings"))
+    if action == "end":
+        return Response(view)
+    asking = voting.opened(view)
+    reply = {"question": voting.question_data(asking), "settings": voting.written_settings(asking)}
+    return Response(asking, {**reply, "before": voting.written_settings(view)})
 
 
 def _next_frame(view: View, request: Mapping[str, Any]) -> Response:

@@ -7,6 +7,7 @@ import { Kernel } from "./kernel.js";
 import { LiveClock } from "./live.js";
 import { followLinks, showLink, takePlace, withPlace } from "./links.js";
 import { View } from "./view.js";
+import { ClassVote } from "./vote.js";
 
 function prefersStill() {
   return matchMedia("(prefers-reduced-motion: reduce)").matches;
@@ -31,7 +32,9 @@ export class Lesson {
     this.load();
     this.begin();
     model.on("change:_state", () => this.load());
-    this.opened = Promise.resolve(this.converted || followLinks(this)).then(() => {
+    this.vote = new ClassVote(this);
+    this.opened = Promise.resolve(this.converted || followLinks(this)).then(async () => {
+      await this.vote.resume();
       this.opening = false;
       competeForFrame(this, this.kernel.onChange);
       this.show();

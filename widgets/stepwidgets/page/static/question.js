@@ -30,6 +30,7 @@ export class QuestionView {
     Object.assign(this.result.dataset, notAsked ? LOOKS.notAsked : right ? LOOKS.right : LOOKS.wrong);
     setText(this.result, unbroken(text));
     if (question) this.ask(question);
+    for (const button of this.form.querySelectorAll("button")) button.disabled = question?.vote === "open";
   }
 
   /** If the feedback is out of view or under a slider, scroll it to the top, so that the figures come below it. */

@@ -38,6 +38,12 @@ export class Toolbar {
     this.node = element("div.sw-toolbar", { role: "group", "aria-label": "Modes and sharing" }, ...parts);
   }
 
+  /** Add a button after Predict first, and a choice to the Download menu. */
+  add(button, choice) {
+    this.predict.after(button);
+    this.formats.append(choice);
+  }
+
   dispose() {
     for (const type of ["pointerdown", "focusin"]) removeEventListener(type, this.closeMenu);
   }

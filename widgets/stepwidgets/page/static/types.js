@@ -131,7 +131,7 @@
  * @property {object[]} controls Each entry is the result of a parameter's `control` method.
  * @property {string | null} link
  * @property {{prompt: string, options: string[], meanings: string[], unit: string, waiting: boolean,
- *   marked: [boolean, string] | null} | null} question
+ *   marked: [boolean, string] | null, vote: "open" | "revealed" | null} | null} question
  * @property {string} notAsked
  * @property {number} tourLength
  * @property {{index: number, text: string, task: string, done: boolean, then: string, pointsAt: number | string,

@@ -14,6 +14,7 @@ import { Stage } from "./stage.js";
 import { Surroundings } from "./surroundings.js";
 import { Toolbar } from "./toolbar.js";
 import { TourView } from "./tour.js";
+import { VoteView } from "./vote_view.js";
 
 export class View {
   constructor(lesson) {
@@ -31,6 +32,8 @@ export class View {
     this.tour = new TourView(kernel, () => this.projector.focus());
     this.toolbar = new Toolbar(lesson, this.tour.start);
     this.question = new QuestionView(kernel, () => this.showFeedback());
+    this.vote = new VoteView(lesson, () => this.projector.focus());
+    this.toolbar.add(this.vote.button, this.vote.inMenu);
     this.listing = new Listing();
     this.absence = new Absence(lesson);
     this.embedding = new EmbedButton(lesson);
@@ -51,6 +54,8 @@ export class View {
       this.error,
       element("div.sw-body", {}, this.question.node, this.stage.node),
       playing,
+      this.vote.node,
+      this.vote.dialog,
       ...optional(element("div.sw-folds", {}, this.controls.more, this.listing.node, this.embedding.node)),
       this.progress,
     );
@@ -82,6 +87,7 @@ export class View {
     this.tour.show(state);
     this.toolbar.show(values);
     this.question.show(state.question, state.notAsked);
+    if (this.vote.show(this.node)) requestAnimationFrame(() => this.fit.apply());
     this.node.classList.remove("sw-opening");
     this.node.classList.toggle("sw-touring", Boolean(state.step));
     this.node.classList.toggle("sw-veiled", Boolean(state.question?.waiting));
