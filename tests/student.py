@@ -66,3 +66,11 @@ class Student:
             {"comm_id": self.lesson, "data": {"method": "custom", "content": {"id": name, **request}}},
         )
         return (await self.until(lambda data: data.get("content", {}).get("id") == name))["content"]
+
+
+def reply_of(box, student, typed=None):
+    """Send an answer box the request that its page would send, and return the reply."""
+    replies = []
+    box.send = replies.append
+    box._handle_custom_msg({"id": 1, "student": student, "typed": typed}, [])
+    return replies[0]

@@ -13,6 +13,7 @@ import stepwidgets as sw
 from stepwidgets.lesson import catalogue
 
 from . import harness
+from .student import reply_of
 
 
 def spring_run(method, q, v, h, k):
@@ -150,13 +151,10 @@ def test_nbgrader_can_grade_our_exercise_and_one_that_only_the_grader_holds(tmp_
 
 @pytest.mark.parametrize("typed", ["{:.4f}", " {:.4f} s ", "{:.3e}", "2/{k}", "{comma}", "h = 2000/{k} ms"])
 def test_the_answer_box_reads_numbers_as_people_type_them(typed):
-    name, task, row, feedback = sw.answer_box("decay_limit").children
-    name.value = "Ada"
-    k = float(re.search(r"k = ([\d.]+)", task.value)[1])
+    box = sw.answer_box("decay_limit")
+    k = float(re.search(r"k = ([\d.]+)", reply_of(box, "Ada")["task"])[1])
     assert f"k = {k:g} " in sw.check("decay_limit", student=" ada").text
-    row.children[0].value = typed.format(2 / k, k=k, comma=f"{2 / k:.4f}".replace(".", ","))
-    assert "Right." in feedback.value
-    row.children[0].value = str(1 / k)
-    assert sw.check("decay_limit", 1 / k, student="Ada").text in feedback.value
-    row.children[0].value = "<b>5</b> mm"
-    assert "must be a number" in feedback.value and "<b>" not in feedback.value
+    typed = typed.format(2 / k, k=k, comma=f"{2 / k:.4f}".replace(".", ","))
+    assert reply_of(box, "Ada", typed)["said"] == "Right."
+    assert reply_of(box, "Ada", str(1 / k))["said"] == sw.check("decay_limit", 1 / k, student="Ada").text
+    assert "must be a number" in reply_of(box, "Ada", "<b>5</b> mm")["said"]

@@ -12,6 +12,7 @@ from stepwidgets.lesson import catalogue
 from stepwidgets.lesson.answer_key import value_at
 
 from .mutants import WRAPPERS, mutants
+from .student import reply_of
 
 NUMBER = r"\d[\d,]*\.?\d*(?:e[-+−]?\d+)?"
 #: Arguments with these names may have either sign, whatever range an exercise gives them.
@@ -112,18 +113,20 @@ def test_a_teachers_function_is_tried_at_the_edges_of_its_ranges():
     "exercise", [e for e in catalogue.exercises().values() if e.takes_a_number], ids=lambda e: e.name
 )
 def test_every_box_shows_its_unit_and_tolerance_and_refuses_another_unit(exercise):
-    name, task, row, feedback = sw.answer_box(exercise).children
-    name.value = "Ada"
-    assert ("exact whole number" if exercise.whole else f"to within {100 * exercise.within:g}%") in task.value
-    assert row.children[1].value == exercise.unit and exercise.unit in task.value
+    box = sw.answer_box(exercise)
+    task = reply_of(box, "Ada")["task"]
+    assert ("exact whole number" if exercise.whole else f"to within {100 * exercise.within:g}%") in task
+    assert box._about["unit"] == exercise.unit and exercise.unit in task
     text = sw.check(exercise, student="Ada").text.removeprefix("Not answered yet. ")
     parts = re.split(r"\{(\w+)(?::[^{}]*)?\}", exercise.task)
     shown = re.match(f"({NUMBER})".join(map(re.escape, parts[::2])), text).groups()
     shown = {key: float(value.replace(",", "")) for key, value in zip(parts[1::2], shown, strict=True)}
     right = f"{exercise.solution(**shown):.12g}"
     for typed, words in ((f"{right} {exercise.unit}", "Right."), (f"{right} J", "J is the wrong unit")):
-        row.children[0].value = typed
-        assert words in feedback.value and words in sw.check(exercise, typed, student="Ada").text
+        assert (
+            words in reply_of(box, "Ada", typed)["said"]
+            and words in sw.check(exercise, typed, student="Ada").text
+        )
 
 
 def test_a_share_may_be_a_percentage():

@@ -214,6 +214,7 @@ class LessonTab(Tab):
         self.page.emulate_media(reduced_motion="reduce")
         self.page.evaluate(FOLLOW, f"#lesson={self.name}&v=1")
         expect(self.page.locator('.sw[data-waiting="true"]')).to_have_count(0)
+        self.page.evaluate("stepwidgetsMemory.forget()")
         self.page.evaluate(RESET_THE_PLAYER_AND_THE_FOLDS)
         self.settle()
 

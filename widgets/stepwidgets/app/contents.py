@@ -5,7 +5,7 @@ from typing import Any
 import nbformat
 from jupyter_server.services.contents.largefilemanager import LargeFileManager
 
-from . import navigation, pictures
+from . import memory, navigation, pictures
 from .course import BrokenNotebook, Course
 from .hidden_cells import without_exercises
 
@@ -25,6 +25,7 @@ class Contents(LargeFileManager):
         if not path.lower().endswith(".ipynb"):
             return super().get(path, *arguments, **options)
         notebook = page(self.course, path)
+        notebook.metadata.stepwidgets_memory = memory.for_app(self.course, path)  # The template shows this.
         for cell in notebook.cells:
             if cell.cell_type == "markdown":
                 cell.source = pictures.embedded(cell.source, self.course.folder)

@@ -31,6 +31,9 @@ STYLE = """
 .sw-gallery small { display: flex; flex-wrap: wrap; gap: 0.3em; margin-top: auto; padding-top: 0.5em; }
 .sw-gallery small span { padding: 0 0.6em; border-radius: 1em; background: #8883; }
 .sw-gallery small .sw-start { color: #fff; background: #0067a5; font-weight: 600; }
+.sw-gallery small .sw-done { color: #fff; background: #00754f; font-weight: 600; }
+.sw-gallery .sw-done::before { content: "✓ " / ""; }
+.sw-gallery .sw-so-far { flex: 1 1 100%; font-style: normal; font-weight: 600; }
 .sw-gallery li > :has(.sw-start) { border-color: #0067a5; box-shadow: 0 0 0 1px #0067a5; }
 """
 
@@ -57,11 +60,13 @@ class Gallery:
         tags += [f"<span>{entry.minutes} min</span>"] if entry.minutes > 0 else []
         tags += [f"<span>{escape(TRACKS.get(track, track))}</span>" for track in entry.tracks]
         text = f"{picture}{title} {escape(entry.summary)} <small>{' '.join(tags)}</small>"
-        return f'<li><a href="{escape(self.address(entry))}" target="_self">{text}</a></li>'
+        return f'<li><a href="{escape(self.address(entry))}" target="_self" data-page="{escape(entry.file)}">{text}</a></li>'
 
     def cards(self) -> str:
         cards = "".join(self._card(entry, number) for number, entry in enumerate(self._entries(), 1))
-        return f'<style>{STYLE}</style><nav class="sw-gallery" aria-label="Lessons"><ol>{cards}</ol></nav>'
+        # In the app and the site, page/static/course.js shows the student's progress in <sw-progress>.
+        inside = f"<sw-progress></sw-progress><ol>{cards}</ol>"
+        return f'<style>{STYLE}</style><nav class="sw-gallery" aria-label="Lessons">{inside}</nav>'
 
     def _repr_html_(self) -> str:
         return f"<h2>The lessons</h2>{self.cards()}"

@@ -13,6 +13,7 @@ from voila.shutdown_kernel_handler import VoilaShutdownKernelHandler
 from voila.tornado.handler import TornadoVoilaHandler
 
 from ..patches.kernels import started
+from . import memory
 from .course import HOME, BrokenNotebook, Course, Entry
 from .gallery import Gallery
 
@@ -94,6 +95,7 @@ class Start(PlainErrors, JupyterHandler):
         body = (
             Gallery(course, address).cards() if course.paths() else "<p>This folder has no notebooks now.</p>"
         )
+        body += memory.for_app(course, "")
         heading, scheme = escape(course.folder.name), kept["theme"] or "light dark"
         self.finish(
             PAGE.format(heading=heading, body=body, place="max-width: 60em; margin: auto", scheme=scheme)

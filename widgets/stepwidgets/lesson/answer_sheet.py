@@ -1,5 +1,7 @@
 """Hold the text of an answer box apart from its widgets, so that the static site can show the box too."""
 
+from typing import Any
+
 from . import catalogue
 from .exercise import Exercise
 from .marking import check, exercise_named
@@ -15,8 +17,17 @@ class AnswerSheet:
             )
         catalogue.announce("answer_box", self)
 
-    def task(self, student: str) -> str:
-        return self.exercise.task_for(student)
+    def about(self) -> dict[str, Any]:
+        """Return what the page shows before it has a name. The numbers of a `personal` task depend on the name."""
+        exercise = self.exercise
+        return {
+            "exercise": exercise.name,
+            "unit": exercise.unit,
+            "task": exercise.task_for(""),
+            "personal": any(low != high for low, high in exercise.ranges.values()),
+        }
 
-    def mark(self, student: str, typed: str) -> str:
-        return check(self.exercise, typed, student).text
+    def reply(self, student: str, typed: str | None) -> dict[str, str]:
+        """Return this student's task, and the feedback on the typed answer if there is one."""
+        said = "" if typed is None else check(self.exercise, typed, student).text
+        return {"task": self.exercise.task_for(student), "said": said}

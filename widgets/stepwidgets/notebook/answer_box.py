@@ -2,32 +2,55 @@
 
 from html import escape
 from importlib.resources import files
+from typing import Any
 
 import anywidget
-import ipywidgets
+import traitlets
 
 from ..lesson.answer_sheet import AnswerSheet
 from ..lesson.exercise import Exercise
+from ..page import assets
+from ..page.requests import error_reply
 from ..widget import converting, housekeeping
 
-STYLE = """<style>
-.sw-answer { max-width: 52em; --jp-widgets-inline-height: 40px; --jp-widgets-font-size: 16px; }
-.sw-answer .widget-html-content { line-height: 1.45; overflow-wrap: anywhere; }
-.sw-answer .widget-html-content p { margin: 0.3em 0; }
-.sw-answer .widget-hbox { flex-wrap: wrap; }
-.sw-answer :is(.widget-label, .widget-button) { font-size: 16px; }
-.sw-answer input { min-height: 40px; }
-</style>"""
+
+class AnswerBox(anywidget.AnyWidget):
+    """The widget of an answer box. The page holds what the student types, and asks for each task and each mark."""
+
+    _esm = assets.script("answer_box.js", files(__package__))
+    _css = assets.WORK_SHEET.read_text(encoding="utf-8")
+    _about = traitlets.Dict().tag(sync=True)
+    #: This is the latest request, from which a notebook fills the boxes again after its page is reloaded.
+    _latest = traitlets.Dict().tag(sync=True)
+
+    def __init__(self, sheet: AnswerSheet) -> None:
+        super().__init__(_about=sheet.about())
+        self._sheet = sheet
+        self.on_msg(self._on_message)
+
+    def __repr__(self) -> str:
+        return self._about["task"]
+
+    def _on_message(self, _widget: object, request: Any, _buffers: object) -> None:
+        if not (isinstance(request, dict) and "id" in request):
+            return
+        # JupyterLite passes null as an object of its own, and not as None.
+        student, typed = (
+            text if isinstance(text := request.get(key), str) else None for key in ("student", "typed")
+        )
+        self._latest = {"student": student or "", "typed": typed}
+        try:
+            reply = self._sheet.reply(student or "", typed)
+        except Exception as error:  # A teacher's formula has failed. The page still needs a reply.
+            self.send({"id": request["id"], **error_reply(error)})
+            raise
+        self.send({"id": request["id"], **reply})
 
 
-class StaleMarkHider(anywidget.AnyWidget):
-    """A widget that hides the feedback on an answer as soon as the student edits the answer."""
-
-    _esm = (files(__package__) / "stale_mark.js").read_text(encoding="utf-8")
-
-
-def answer_box(exercise: str | Exercise) -> ipywidgets.VBox:
+def answer_box(exercise: str | Exercise) -> AnswerBox:
     """Return a widget that shows an exercise, with boxes for a name and an answer. It marks as `check` does.
+
+    In the app and the site, the student's browser remembers the name and the answer.
 
     Parameters
     ----------
@@ -38,36 +61,10 @@ def answer_box(exercise: str | Exercise) -> ipywidgets.VBox:
     --------
     >>> import stepwidgets as sw
     >>> box = sw.answer_box("decay_limit")  # as the last line of a cell, this shows the widget
-    >>> box.children[0].description
-    'Your name'
+    >>> str(box).endswith("Give the answer in s, to within 1%.")
+    True
     """
-    sheet = AnswerSheet(exercise)
-    look = {"style": {"description_width": "initial"}}
-    name = ipywidgets.Text(description="Your name", placeholder="to get your own numbers", **look)
-    answer = ipywidgets.Text(description="Your answer", continuous_update=False, **look)
-    answer.add_class("sw-typed")
-    unit, hider = ipywidgets.Label(sheet.exercise.unit), StaleMarkHider()
-    button = ipywidgets.Button(description="Check")
-    task, feedback = ipywidgets.HTML(), ipywidgets.HTML()
-
-    def show_task(_change: object = None) -> None:
-        task.value = f"{STYLE}<p>{escape(sheet.task(name.value))}</p>"
-        feedback.value = ""
-
-    def mark(_event: object) -> None:
-        said = sheet.mark(name.value, answer.value)
-        feedback.value = (
-            f'<p role="alert" data-marked="{escape(answer.value)}"><strong>{escape(said)}</strong></p>'
-        )
-
-    show_task()
-    name.observe(show_task, "value")
-    answer.observe(mark, "value")
-    button.on_click(mark)
-    row = ipywidgets.HBox([answer, unit, button, hider])
-    box = ipywidgets.VBox([name, task, row, feedback])
-    box.add_class("sw-answer")
-    box._sheet = sheet  # for pages without widgets
-    housekeeping.wanted_with_parts(box, *box.children, *row.children)
-    converting.offer(box, lambda _: f"<p>{escape(sheet.task(''))}</p>")
+    box = AnswerBox(AnswerSheet(exercise))
+    housekeeping.wanted_with_parts(box)
+    converting.offer(box, lambda shown: f"<p>{escape(str(shown))}</p>")
     return box

@@ -11,6 +11,7 @@ from .. import patches
 from ..panels.style import PALETTE
 
 STATIC = files(__package__) / "static"
+WORK_SHEET = STATIC / "work.css"
 SHEETS = (
     *(
         STATIC / name
@@ -24,6 +25,7 @@ SHEETS = (
             "plain.css",
         )
     ),
+    WORK_SHEET,
     files(patches) / "bqplot.css",
 )
 OLD_BROWSER = files(patches) / "share/voila/templates/stepwidgets/old_browser.js"

@@ -32,7 +32,7 @@ def respond(view: View, request: Mapping[str, Any], tell_progress: Callable[[str
     if "answer" in request:
         return Response(answered(view, request["answer"]))
     if "link" in request:
-        return _follow(view, request["link"])
+        return _follow(view, request["link"], bool(request.get("asked")))
     if "vote" in request:
         return _vote(view, request)
     if "qr" in request:
@@ -65,13 +65,17 @@ def error_reply(error: Exception) -> dict[str, Any]:
     return {"error": f"The lesson raised {type(error).__name__}. Python's log has the details."}
 
 
-def _follow(view: View, link: str) -> Response:
+def _follow(view: View, link: str, was_asked: bool) -> Response:
+    """Take a link's settings. `was_asked` says that the student had answered the step's question before a reload."""
     lesson = view.scene
     try:
         name, values = links.parse(link)
         if name != lesson.short_name():
             return Response(view, {"elsewhere": name[:40].replace("_", " ")})
-        return Response(changed(view, lesson.read_link_values(values)))
+        linked = changed(view, lesson.read_link_values(values))
+        if was_asked and linked.state.step_asks:
+            linked = replace(linked, state=replace(linked.state, step_asks=False, answer=None), question=None)
+        return Response(linked)
     except ValueError as error:
         if (
             view.state.step

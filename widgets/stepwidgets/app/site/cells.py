@@ -1,6 +1,7 @@
 """Turn a cell that has been run into HTML. Equations become MathML, which a browser shows without any script."""
 
 import base64
+import json
 import re
 from collections.abc import Iterator, Mapping
 from html import escape
@@ -18,11 +19,6 @@ from .report import ANSWER, LEFT_OUT, LESSON, WIDGET, Output, Report
 
 SHORT = 3  # A cell with at most this many lines only opens a lesson, so its code is not listed.
 PICTURES = ("image/svg+xml", "image/png", "image/jpeg", "image/gif")
-ANSWER_BOX = """<form class="sw-answer" data-answer="{key}">
-<label>Your name <input name="student" placeholder="Type it to get your own numbers." maxlength="200" autocomplete="off"></label>
-<p class="sw-answer-task">{task}</p>
-<label>Your answer <input name="answer" autocomplete="off"></label> {unit} <button>Check</button>
-<p role="alert"></p></form>"""
 #: The converter knows these environments by another name.
 RENAMED = re.compile(r"\\(begin|end)\{(?:aligned|align|eqnarray|gathered|gather)\*?\}")
 UNSHOWN = re.compile(r"\\(?:begin|end)\{equation\*?\}|\\label\{[^}]*\}|\\nonumber|\\notag")
@@ -65,7 +61,7 @@ def _output(output: Output, equations: Converter) -> str:
     if LESSON in data:
         return f'<div data-lesson="{escape(data[LESSON])}"></div>'
     if ANSWER in data:
-        return ANSWER_BOX.format(**{name: escape(value) for name, value in data[ANSWER].items()})
+        return f'<div data-answer="{escape(json.dumps(data[ANSWER]))}"><p>{escape(data[ANSWER]["task"])}</p></div>'
     if "text/html" in data:
         return f'<div class="sw-output">{data["text/html"]}</div>'
     if written := data.get("text/markdown") or data.get("text/latex"):

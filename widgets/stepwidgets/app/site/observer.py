@@ -50,9 +50,7 @@ class Observer:
             self._record(key, widget)
             yield _output(LESSON, key)
         elif sheet := getattr(widget, "_sheet", None):
-            yield _output(
-                ANSWER, {"key": self.made.key_of(sheet), "task": sheet.task(""), "unit": sheet.exercise.unit}
-            )
+            yield _output(ANSWER, {"key": self.made.key_of(sheet), **sheet.about()})
         elif isinstance(widget, ipywidgets.interactive):
             values = ", ".join(f"{name} = {value!r}" for name, value in widget.kwargs.items())
             yield from (_output("text/plain", values), *self._describe(widget.out), _output(LEFT_OUT, ""))

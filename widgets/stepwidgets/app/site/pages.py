@@ -12,7 +12,7 @@ from bs4 import BeautifulSoup
 from latex2mathml.converter import Converter
 
 from ...page import assets
-from .. import gallery, navigation
+from .. import gallery, memory, navigation
 from ..course import HOME, Course, Entry
 from ..solutions import is_exercise
 from . import cells, wheels
@@ -85,7 +85,13 @@ class Pages:
         )
         python = {**self.python, "cells": report.code, "needs": report.needs}
         data = {"lessons": report.lessons, "python": python}
-        self._write(page_name(entry.file), entry.title, body + footer, data, early)
+        self._write(
+            page_name(entry.file),
+            entry.title,
+            body + footer,
+            data,
+            memory.tag(self.course, entry.file) + early,
+        )
 
     def write_landing(self, still: bytes) -> None:
         entries = self.course.entries()
@@ -103,7 +109,7 @@ class Pages:
             + (f'<a href="{HOME}">{picture}</a>' if still else "")
             + f"{gallery.Gallery(self.course)._repr_html_()}</div>"
         )
-        self._write(LANDING, title, body, {"lessons": {}})
+        self._write(LANDING, title, body, {"lessons": {}}, memory.tag(self.course, ""))
 
     def _write(self, name: str, title: str, body: str, data: Any, head: str = "") -> None:
         main = f'<main class="sw-page">{self._relinked(body)}</main>'

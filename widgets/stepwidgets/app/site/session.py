@@ -100,9 +100,7 @@ class Session:
         if thing is None:
             return pack({"reply": {"error": self.fault}})
         if isinstance(thing, AnswerSheet):
-            student, typed = request["student"], request.get("answer")
-            said = "" if typed is None else thing.mark(student, typed)
-            return pack({"reply": {"task": thing.task(student), "said": said}})
+            return pack({"reply": thing.reply(request["student"], request.get("typed"))})
         reply, buffers = self._reply(key, request)
         while lacking := reply.get("missing", "").partition(".")[0]:
             self.tell(key, pack({"progress": f"Loading {lacking}…"}))

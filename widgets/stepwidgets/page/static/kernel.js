@@ -25,6 +25,7 @@ export class Kernel {
     this.earlyLink = null; // This link waits for Python too. It is stored with the function that follows it.
     this.error = "";
     this.progress = "";
+    this.onAnswered = () => {}; // This is called with each request whose prediction has been marked.
     model.on("msg:custom", (reply, buffers) => {
       if ("progress" in reply) this.busy(reply.progress);
       this.open.get(reply.id)?.({ ...reply, buffers });
@@ -65,6 +66,7 @@ export class Kernel {
         this.patient.delete(id);
         this.error = reply.error ?? "";
         resolve(reply);
+        if (!reply.error && "answer" in request) this.onAnswered(request);
         if (!reply.error && ["values", "answer", "link"].some((kind) => kind in request)) announceChange(this.model);
         queueMicrotask(() => this.busy(""));
       });

@@ -1,11 +1,13 @@
 // This module has the anywidget entry point, and the state that all views of one lesson share.
 
 import { Clock } from "./clock.js";
+import { courseMemory } from "./course.js";
 import { decode } from "./decode.js";
 import { isEmbedded, competeForFrame } from "./embedding.js";
 import { Kernel } from "./kernel.js";
 import { LiveClock } from "./live.js";
 import { followLinks, showLink, takePlace, withPlace } from "./links.js";
+import { TourMemory } from "./tour_memory.js";
 import { View } from "./view.js";
 import { ClassVote } from "./vote.js";
 
@@ -33,7 +35,9 @@ export class Lesson {
     this.begin();
     model.on("change:_state", () => this.load());
     this.vote = new ClassVote(this);
+    this.tourMemory = courseMemory() && new TourMemory(this, courseMemory());
     this.opened = Promise.resolve(this.converted || followLinks(this)).then(async () => {
+      await this.tourMemory?.resume();
       await this.vote.resume();
       this.opening = false;
       competeForFrame(this, this.kernel.onChange);
@@ -67,7 +71,9 @@ export class Lesson {
     const before = this.state;
     /** @type {import("./types.js").State} */
     this.state = this.model.get("_state");
-    if (before && !this.state.caughtUp) showLink(this.link);
+    // Going to the remembered place leaves the address as it is, because that may hold the link of another lesson.
+    const isResuming = this.tourMemory?.isResuming;
+    if (before && !this.state.caughtUp && !isResuming) showLink(this.link, Boolean(this.state.step) && !this.state.question);
     this.picture = decode(this.state);
     this.clock.load(this.picture.timeline);
     this.kernel.error = "";
@@ -77,6 +83,7 @@ export class Lesson {
     const released = !this.state.step && Number.isFinite(before?.step?.pausedAt);
     if (answered || arrived || released) this.begin();
     this.show();
+    if (!this.opening) this.tourMemory?.repeatPrediction();
   }
 
   /**

@@ -9,7 +9,7 @@ const NTH = /(&v=\d+)&nth=(\d+)/; // This ends the link of the second or a later
 const elsewhereText = (name) =>
   `This link is for another lesson, “${name}”. Open the page of that lesson. Then add the end of this link, starting at #, to the address of that page.`;
 
-const kindOf = (link) => link?.match(/#lesson=([^&]*)/)?.[1];
+export const kindOf = (link) => link?.match(/#lesson=([^&]*)/)?.[1];
 
 /**
  * Return the lesson's position among the lessons of its kind on the page. Only the app and the site have a fixed order,
@@ -32,11 +32,12 @@ export function withPlace(link, nth) {
 export function followLinks(lesson) {
   if (inOutputFrame()) return;
   const { kernel, nth } = lesson;
+  const askedLink = history.state?.stepwidgetsAsked; // A browser keeps this through a reload, but a link does not carry it.
   let complaint = null;
   const offer = async (link) => {
     if (!LINK.test(link)) return "";
     if (nth && kindOf(link) === kindOf(lesson.link) && nth !== Number(link.match(NTH)?.[2] ?? 1)) return link;
-    const { elsewhere, error, later } = await kernel.ask({ link: link.replace(NTH, "$1") });
+    const { elsewhere, error, later } = await kernel.ask({ link: link.replace(NTH, "$1"), asked: link === askedLink });
     if (!elsewhere) Object.assign(kernel, { tookLink: true, earlyLink: later ? { link, follow: () => offer(link) } : null });
     if (!elsewhere && !error) kernel.early = {};
     if (error) kernel.complain(`${error} The lesson shows its own settings instead.`);
@@ -66,17 +67,19 @@ let pending = null;
 
 /**
  * Write the link in the address bar. Browsers limit how often the address may change, so this happens at most three
- * times a second.
+ * times a second. `asked` says that the student has answered the tour step's question and has moved on to other settings,
+ * so that a reload must not ask again.
  */
-export function showLink(link) {
+export function showLink(link, asked = false) {
   if (!link || inOutputFrame()) return;
   if (pending === null) {
-    history.replaceState(history.state, "", new URL(link, location.href));
+    const address = new URL(link, location.href);
+    history.replaceState({ ...history.state, stepwidgetsAsked: asked && address.hash }, "", address);
     setTimeout(() => {
       const latest = pending;
       pending = null;
-      showLink(latest);
+      showLink(...latest);
     }, 350);
-    pending = "";
-  } else pending = link;
+    pending = [];
+  } else pending = [link, asked];
 }

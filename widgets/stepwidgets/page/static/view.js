@@ -29,8 +29,8 @@ export class View {
     this.player = new Player(clock);
     this.stage = new Stage(lesson);
     if (clock.live) this.stage.node.append(this.player.pace);
-    this.tour = new TourView(kernel, () => this.projector.focus());
-    this.toolbar = new Toolbar(lesson, this.tour.start);
+    this.tour = new TourView(kernel, lesson.tourMemory, () => this.projector.focus());
+    this.toolbar = new Toolbar(lesson, this.tour.entrances);
     this.question = new QuestionView(kernel, () => this.showFeedback());
     this.vote = new VoteView(lesson, () => this.projector.focus());
     this.toolbar.add(this.vote.button, this.vote.inMenu);

@@ -1,10 +1,11 @@
 // This is the entry point of a page of the site. Its lessons play from recordings until Python has loaded.
 
+import { AnswerForm } from "../../../page/static/answer_form.js";
+import { courseMemory } from "../../../page/static/course.js";
 import { isEmbedded } from "../../../page/static/embedding.js";
 import { Lesson } from "../../../page/static/lesson.js";
 import { Recording } from "../../../page/static/recording.js";
 import { StandIn } from "../../../page/static/stand_in.js";
-import { AnswerBox } from "./answer_box.js";
 import { keepOffline } from "./offline.js";
 import { Python } from "./python.js";
 
@@ -31,6 +32,15 @@ async function openLesson(index, places) {
   return standIn;
 }
 
+function openAnswerBox(place, python) {
+  const about = JSON.parse(place.dataset.answer);
+  const ask = async (request) => (await python.ask(about.key, request)).reply;
+  courseMemory().expect("exercises");
+  const form = new AnswerForm(about, { ask, isLoading: () => !python.ready }, courseMemory());
+  place.replaceChildren(form.node);
+  return form;
+}
+
 /** Resolve when the page is visible. Otherwise every hidden frame of a slide deck would start its own Python. */
 function comesIntoView() {
   return new Promise((resolve) => new IntersectionObserver((seen) => seen.at(-1).isIntersecting && resolve()).observe(document.body));
@@ -45,8 +55,9 @@ function keepTheme() {
 
 async function startPage({ lessons, python: setup }) {
   keepTheme();
+  courseMemory();
   const python = new Python(setup);
-  const boxes = [...document.querySelectorAll("[data-answer]")].map((form) => new AnswerBox(form, python));
+  const boxes = [...document.querySelectorAll("[data-answer]")].map((place) => openAnswerBox(place, python));
   const standIns = new Map();
   for (const [key, index] of Object.entries(lessons)) {
     const places = [...document.querySelectorAll("[data-lesson]")].filter((place) => place.dataset.lesson === key);
