@@ -2,7 +2,7 @@
 # ruff: noqa: F821
 
 # Give each user the notebooks at every start, keeping any that they have changed.
-c.Spawner.cmd = ["sh", "-c", 'stepwidgets copy lessons && exec jupyterhub-singleuser "$@"', "sh"]
+c.Spawner.cmd = ["sh", "-c", 'stepwidgets copy lessons --no-binder && exec jupyterhub-singleuser "$@"', "sh"]
 c.Spawner.args = [
     "--VoilaConfiguration.template=stepwidgets",
     "--AsyncKernelManager.client_factory=stepwidgets.patches.kernel_client.Client",

@@ -1,8 +1,6 @@
 """Make links that open a repository on Binder or on a JupyterHub."""
 
 import re
-import subprocess
-from pathlib import Path
 from urllib.parse import quote, unquote, urlencode, urlsplit
 
 from . import notebooks
@@ -17,41 +15,6 @@ ADDRESS = re.compile(
 # GitHub, GitLab and Codeberg put this text between a repository's name and the branch that is being viewed.
 VIEWING = re.compile(r"(?<=[^/])/(?:(?:-/)?(?:tree|blob)|src/(?:branch|tag|commit))/")
 USUAL_REF = re.compile(r"main|master|HEAD|[0-9a-f]{7,40}")
-
-
-def _git(folder: Path, *arguments: str) -> str | None:
-    """Return what git prints, or None if git fails or is not installed."""
-    try:
-        done = subprocess.run(["git", "-C", folder, *arguments], capture_output=True, encoding="utf-8")
-    except OSError:
-        return None
-    return None if done.returncode else done.stdout.rstrip("\n")
-
-
-def git_remote(folder: Path = Path()) -> str:
-    """Return the address of the folder's git remote. If there are several, prefer `origin`."""
-    remotes = (_git(folder, "remote") or "").split()
-    if not remotes:
-        raise ValueError(
-            "This folder has no git remote. Give the repository's address, as in: stepwidgets links REPO_URL"
-        )
-    return _git(folder, "remote", "get-url", "origin" if "origin" in remotes else remotes[0]) or ""
-
-
-def course_here() -> Course | None:
-    """Return the course in ./notebooks, or else the course in the current folder, or None."""
-    return next((course for course in (Course(Path("notebooks")), Course(Path())) if course.paths()), None)
-
-
-def _place(course: Course | None) -> str:
-    """Return the course's path in its repository, such as "notebooks/". Without git, start from the current folder."""
-    if course is None:
-        return "notebooks/"
-    if (prefix := _git(course.folder, "rev-parse", "--show-prefix")) is not None:
-        return prefix
-    folder = course.folder.resolve()
-    parts = folder.relative_to(Path.cwd()).parts if folder.is_relative_to(Path.cwd()) else ()
-    return "".join(f"{part}/" for part in parts)
 
 
 class Repository:
@@ -94,15 +57,16 @@ def _pages(course: Course | None, place: str) -> dict[str, str]:
     return {name: re.sub(r"[%#?]", lambda match: quote(match[0]), page) for name, page in pages.items()}
 
 
-def links(repository: str, ref: str | None = None, course: Course | None = None) -> dict[str, str]:
+def links(
+    repository: str, ref: str | None = None, course: Course | None = None, place: str = "notebooks/"
+) -> dict[str, str]:
     """Return a Binder link to the app, and a link to each notebook in JupyterLab. The default is the built-in course."""
-    place = _place(course)
     pages, launch = _pages(course, place), launch_url(repository, ref, place)
     return {name: f"{launch}?urlpath={quote(page, safe='')}" for name, page in pages.items()}
 
 
 def hub_links(
-    hub: str, repository: str, ref: str | None = None, course: Course | None = None
+    hub: str, repository: str, ref: str | None = None, course: Course | None = None, place: str = "notebooks/"
 ) -> dict[str, str]:
     """Return the same links as `links`, but through nbgitpuller, which copies the repository to the student's hub folder."""
     parts = urlsplit(hub.strip() if "://" in hub else f"https://{hub.strip()}")
@@ -110,7 +74,6 @@ def hub_links(
         raise ValueError("--hub must be the hub's address, such as https://hub.example.edu.")
     prefix = re.split(r"/(?:hub|user)(?:/|$)", parts.path)[0].rstrip("/")
     start = f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{prefix}/hub/user-redirect/git-pull"
-    place = _place(course)
     found = Repository(repository, ref, place)
     query = {"repo": found.url.removesuffix(".git")} | ({"branch": found.ref} if found.ref else {})
     pages = _pages(course, f"{found.name.rpartition('/')[2]}/{place}")

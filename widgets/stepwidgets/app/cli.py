@@ -13,10 +13,8 @@ from urllib.parse import quote
 
 from ..arguments import suggestion
 from ..wording import count
-from . import binder, framing, notebooks
+from . import framing, notebooks
 from .course import Course
-
-BADGE = "[![Open the lessons on Binder](https://mybinder.org/badge_logo.svg)]({})"
 
 
 def _serve(**options: Any) -> None:
@@ -25,8 +23,18 @@ def _serve(**options: Any) -> None:
     serve(**options)
 
 
-def _copy(folder: Path, example: bool = False) -> None:
-    course = notebooks.example() if example else notebooks.shipped()
+def _copy(folder: Path, example: bool, no_binder: bool, binder_only: bool) -> None:
+    from .hosted import binder_folder
+
+    if binder_only and (example or no_binder):
+        raise ValueError("--binder-only copies no notebooks, so give it without --example and --no-binder.")
+    if not binder_only:
+        _copy_notebooks(folder, notebooks.example() if example else notebooks.shipped())
+    if not no_binder:
+        print(*binder_folder.write(folder), sep="\n")
+
+
+def _copy_notebooks(folder: Path, course: Course) -> None:
     copied, kept = notebooks.copy_to(folder, course)
     new = sum(name.endswith(".ipynb") for name in copied)
     print(f"stepwidgets copied {count(new, 'notebook')} to {folder}.")
@@ -41,7 +49,7 @@ def _lab(folder: Path, no_copy: bool, for_jupyter: Sequence[str] = ()) -> int:
     if no_copy:
         course.check()
     elif not folder.is_dir() or all(path.name.startswith(".") for path in folder.iterdir()):
-        _copy(folder)
+        _copy_notebooks(folder, notebooks.shipped())
     elif not course.paths():
         print(f"{folder} has files, but no notebooks. To add the lessons, run: stepwidgets copy {folder}")
     command = [sys.executable, "-m", "jupyterlab", f"--ServerApp.root_dir={folder.resolve()}"]
@@ -54,20 +62,19 @@ def _lab(folder: Path, no_copy: bool, for_jupyter: Sequence[str] = ()) -> int:
     return subprocess.call(command)
 
 
-def _links(address: str | None, hub: str | None, ref: str | None, folder: Path | None) -> None:
+def _links(address: str | None, folder: Path | None, **options: Any) -> None:
+    from .hosted.links import checked_links
+
     if address and folder is None and _folder(address).is_dir():
         folder, address = _folder(address), None
-    course = binder.course_here() if folder is None else Course(folder)
-    if course:
-        course.check()
-    address = address or binder.git_remote(course.folder if course else Path())
-    if hub is None:
-        found = binder.links(address, ref, course)
-        found["badge for a README"] = BADGE.format(found["app"])
-    else:
-        found = binder.hub_links(hub, address, ref, course)
-    for name, link in found.items():
+    result = checked_links(address, folder, **options)
+    for name, link in result.links.items():
         print(f"{name}\n  {link}")
+    for note in result.notes:
+        print(f"stepwidgets: {note}", file=sys.stderr)
+    if result.faults:
+        some = "Some links were left out" if result.links else "No links were printed"
+        raise ValueError("\n- ".join([f"{some}, because they would not work.", *result.faults]))
 
 
 def _site(out: Path, course: Path | None, pyodide: Path | None) -> None:
@@ -157,16 +164,29 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     add("--no-copy", "Never fill DIR, and stop if it has no notebooks.", action="store_true")
     add("folder", "The default is %(default)s.", nargs="?", default="stepwidgets-lessons", **as_folder)
 
-    add = command("copy", _copy, "Copy the notebooks to DIR. Files that you have changed are kept.")
+    add = command(
+        "copy",
+        _copy,
+        "Copy the notebooks to DIR, with a folder binder/ for Binder. Files that you have changed are kept.",
+    )
     add("folder", **as_folder)
     add("--example", "Copy the small example course instead.", action="store_true")
+    add("--binder-only", "Write or update binder/, and copy no notebooks.", action="store_true")
+    add("--no-binder", "Copy the notebooks, and do not write binder/.", action="store_true")
 
-    add = command("links", _links, "Print Binder links to the app and to each notebook.")
+    add = command(
+        "links", _links, "Check the repository, and print Binder links to the app and to each notebook."
+    )
     add(
         "address",
         "Link to this repository. The default is the folder's git remote.",
         nargs="?",
         metavar="REPO_URL",
+    )
+    add(
+        "--colab",
+        "Write copies of the notebooks in colab/, and print Colab links instead.",
+        action="store_true",
     )
     add("--hub", "Print nbgitpuller links for this JupyterHub instead.", metavar="URL")
     add("--ref", "Link to this branch, tag or commit. The default is HEAD.")

@@ -33,6 +33,11 @@ def paths() -> list[Path]:
     return shipped().paths()
 
 
+def files_of(course: Course) -> list[Path]:
+    """Return the notebooks and modules of a course that comes with the package."""
+    return [*course.paths(), *sorted(course.folder.glob("*.py"))]
+
+
 def copy_to(target: Path, course: Course | None = None) -> tuple[list[str], list[str]]:
     """Copy the notebooks and modules that `target` lacks. Return the names of the copied files and of the changed files."""
     course = course or shipped()
@@ -40,17 +45,17 @@ def copy_to(target: Path, course: Course | None = None) -> tuple[list[str], list
         raise NotADirectoryError(f"{target} is a file, not a folder. Give a folder to copy the notebooks to.")
     target.mkdir(parents=True, exist_ok=True)
     copied, kept = [], []
-    for source in (*course.paths(), *sorted(course.folder.glob("*.py"))):
+    for source in files_of(course):
         destination, content = target / source.name, source.read_bytes()
         if not (destination.exists() or destination.is_symlink()):
-            _write_whole(destination, content)
+            write_whole(destination, content)
             copied.append(source.name)
         elif not destination.is_file() or destination.read_bytes() != content:
             kept.append(source.name)
     return copied, kept
 
 
-def _write_whole(path: Path, content: bytes) -> None:
+def write_whole(path: Path, content: bytes) -> None:
     """Write the whole file or nothing, because a later copy would mistake half a notebook for the user's version."""
     draft = path.with_name(f".{uuid.uuid4().hex}.part")
     try:

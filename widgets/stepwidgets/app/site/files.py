@@ -21,6 +21,7 @@ HOW_TO_LIST = 'To publish a file, list it in the notebook\'s metadata, as in {"s
 OUTSIDE = "{} is not published, because it is outside the course."
 HIDDEN = "{} is not published, because it is a hidden file."
 IN_A_SITE = "{} is not published, because it is part of a built site."
+FOR_OTHER_HOSTS = {"binder", ".binder", "colab"}  # A pattern matches in these folders only if it names them.
 
 
 def obstacle(course: Course, path: Path) -> str:
@@ -78,6 +79,8 @@ def _matches(course: Course, written: str) -> list[Path]:
         paths = [path for path in names if (course.folder / path).is_file()]
         paths = [path for path in paths if obstacle(course, path) != IN_A_SITE]
         paths = [path for path in paths if "__pycache__" not in path.parts]  # Bytecode holds the solutions.
+        unasked = FOR_OTHER_HOSTS - {*Path(pattern).parts[:1]}
+        paths = [path for path in paths if path.parts[0] not in unasked]
     if not paths:
         raise ValueError(
             f"The entry {written!r} under “files” in the notebook's metadata matches no file. Correct the entry, or remove it."

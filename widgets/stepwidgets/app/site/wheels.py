@@ -1,4 +1,4 @@
-"""Pack the installed libraries as wheels for JupyterLite, and pack the archives that a page's worker unpacks.
+"""Pack the installed libraries as wheels for JupyterLite and Binder, and pack the archives that a page's worker unpacks.
 
 This needs no network, and it gives exactly the versions whose JavaScript goes into the site.
 """
@@ -9,8 +9,10 @@ import importlib.util
 import io
 import zipfile
 from collections.abc import Iterable, Mapping
-from importlib.metadata import files, version
+from importlib.metadata import distribution, files, version
 from pathlib import Path
+
+from .. import notebooks, student_files
 
 #: Each pure-Python library that Pyodide lacks maps to the libraries that it imports. Voila and JupyterLab are not needed.
 NEEDS = {
@@ -30,11 +32,12 @@ FRONT_END = {"nbextension", "labextension"}  # The site serves the JavaScript in
 COURSES = ("notebooks", "example_course")
 #: For each pure-Python library, lessons do not need the paths that begin with these prefixes.
 UNUSED = {
-    "stepwidgets": ("app/site/static/",),
+    "stepwidgets": ("app/site/static/", "app/hosted/"),
     "traitlets": ("tests/", "config/"),
     "segno": (),
     "pygments": ("lexers/", "styles/", "formatters/"),
 }
+GENERATOR = "Generator: stepwidgets"  # This line marks the wheels that this module has packed.
 KEPT = ("pygments/lexers/__init__.py", "pygments/lexers/_mapping.py", "pygments/lexers/python.py")
 
 
@@ -55,6 +58,7 @@ def _code(name: str) -> dict[str, bytes]:
     if not spec.submodule_search_locations:
         return {f"{name}.py": Path(spec.origin).read_bytes()}
     paths = {path.relative_to(root): path for path in sorted(root.rglob("*")) if path.is_file()}
+    paths = {inner: path for inner, path in paths.items() if not any(part[0] == "." for part in inner.parts)}
     if name == "stepwidgets":
         paths = {inner: path for inner, path in paths.items() if inner.parts[0] not in COURSES}
     return {
@@ -64,28 +68,51 @@ def _code(name: str) -> dict[str, bytes]:
     }
 
 
-def pack(folder: Path, name: str, release: str, contents: dict[str, bytes], needs: list[str]) -> None:
-    """Write one pure-Python wheel."""
-    info = f"{name}-{release}.dist-info"
-    metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {release}\n"
-    metadata += "".join(f"Requires-Dist: {need}\n" for need in needs)
+def _wheel(stem: str, contents: dict[str, bytes], metadata: str) -> bytes:
+    """Return a pure-Python wheel. `stem` is the name and the version, with a hyphen between them."""
+    info = f"{stem}.dist-info"
     contents = {
         **contents,
         f"{info}/METADATA": metadata.encode(),
-        f"{info}/WHEEL": b"Wheel-Version: 1.0\nGenerator: stepwidgets\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        f"{info}/WHEEL": f"Wheel-Version: 1.0\n{GENERATOR}\nRoot-Is-Purelib: true\nTag: py3-none-any\n".encode(),
     }
     record = [
         f"{path},sha256={base64.urlsafe_b64encode(hashlib.sha256(data).digest()).rstrip(b'=').decode()},{len(data)}"
         for path, data in contents.items()
     ]
     contents[f"{info}/RECORD"] = "\n".join([*record, f"{info}/RECORD,,"]).encode()
-    (folder / f"{name}-{release}-py3-none-any.whl").write_bytes(_zipped(contents))
+    return _zipped(contents)
+
+
+def pack(folder: Path, name: str, release: str, contents: dict[str, bytes], needs: list[str]) -> None:
+    """Write one pure-Python wheel."""
+    metadata = f"Metadata-Version: 2.1\nName: {name}\nVersion: {release}\n"
+    metadata += "".join(f"Requires-Dist: {need}\n" for need in needs)
+    stem = f"{name}-{release}"
+    (folder / f"{stem}-py3-none-any.whl").write_bytes(_wheel(stem, contents, metadata))
 
 
 def pack_all(folder: Path) -> None:
+    """Write the wheels for JupyterLite in a new folder."""
     folder.mkdir()
     for name, needs in NEEDS.items():
         pack(folder, name, version(name), contents(name), needs)
+
+
+def whole_package() -> bytes:
+    """Return a wheel that installs all of stepwidgets, as a built wheel does."""
+    installed, packed = distribution("stepwidgets"), _code("stepwidgets")
+    stem = f"stepwidgets-{installed.version}"
+    for path, data in list(packed.items()):
+        if shared := path.partition("stepwidgets/patches/share/")[2]:
+            packed[f"{stem}.data/data/share/jupyter/{shared}"] = data
+    for course in (notebooks.shipped(), notebooks.example()):
+        for file in notebooks.files_of(course):
+            data = student_files.content(file) if student_files.holds_solutions(file) else file.read_bytes()
+            packed[f"stepwidgets/{course.folder.name}/{file.name}"] = data
+    for name in ("entry_points.txt", "licenses/LICENSE"):
+        packed[f"{stem}.dist-info/{name}"] = (installed.read_text(name) or "").encode()
+    return _wheel(stem, packed, installed.read_text("METADATA") or "")
 
 
 def libraries() -> bytes:
