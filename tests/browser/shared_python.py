@@ -52,6 +52,7 @@ class SiteTab(Tab):
 
     def open(self, path="", width=1280, height=720, color_scheme="light"):
         self.page.goto("about:blank")
+        self.context.pages[1].evaluate("localStorage.clear()")  # Each test is a student's first visit.
         self.page.set_viewport_size({"width": width, "height": height})
         self.page.emulate_media(color_scheme=color_scheme)
         self.page.goto(f"{self.url}/{path}")

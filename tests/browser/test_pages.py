@@ -39,6 +39,13 @@ def test_the_tour_can_be_walked_to_free_play(tab, first_visit):
     else:
         walk_the_tour(tab, tab.lesson())
 
+    # The browser has remembered the place and each prediction.
+    expect(tab.button(f"Continue at step {len(tab.lesson.tour)}")).to_be_visible()
+    for index in (index for index, step in enumerate(tab.lesson.tour) if step.ask):
+        tab.follow(links.write(tab.name, {"tour_step": str(index)}))
+        expect(tab.page.locator(".sw-place")).to_contain_text(f"Step {index + 1} ")
+        expect_feedback(tab)
+
 
 def test_every_presets_verdicts_are_on_the_first_screen(tab):
     for preset in tab.page.locator(".sw-presets button").all():

@@ -1,6 +1,7 @@
 // A TourMemory remembers a student's place and predictions in the tour of one lesson. It stores only what the student
 // does with the tour's own buttons, so opening a page or following a link changes nothing.
 
+import { isEmbedded } from "./embedding.js";
 import { kindOf } from "./links.js";
 
 export class TourMemory {
@@ -59,11 +60,12 @@ export class TourMemory {
 
   /**
    * Return what identifies the question on screen, or null if it is not the student's own question in a tour. In the
-   * projector the question is for the class, and a lecturer's rehearsal must not answer it.
+   * projector or a slide the question is for the class, and a lecturer's rehearsal must not answer it.
    */
   get question() {
     const { step, question, link, values } = this.lesson.state;
-    return step && question && !values.projector && !question.vote ? { step: step.index + 1, link: link ?? "", prompt: question.prompt } : null;
+    const isOwn = step && question && !question.vote && !values.projector && !isEmbedded();
+    return isOwn ? { step: step.index + 1, link: link ?? "", prompt: question.prompt } : null;
   }
 
   keepPrediction(answer) {
@@ -73,12 +75,13 @@ export class TourMemory {
     this.since = Math.min(this.since, this.recalled("prediction").time);
   }
 
-  /** Go to the remembered step, unless a link or the notebook asks for something else. */
+  /** Go to the remembered step, unless a link, an embedding page or the notebook asks for something else. */
   async resume() {
     const { kernel } = this.lesson;
     const [{ error }, place] = [kernel, this.place];
     this.isResuming = true;
-    if (!kernel.tookLink && this.firstStep !== null && place !== null && place !== this.firstStep) await kernel.goTo(place);
+    const isFree = !kernel.tookLink && !isEmbedded() && this.firstStep !== null;
+    if (isFree && place !== null && place !== this.firstStep) await kernel.goTo(place);
     kernel.complain(error); // A reply removes the message about a link that could not be followed.
     await this.repeatPrediction();
     this.isResuming = false;
