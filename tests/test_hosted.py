@@ -14,7 +14,7 @@ from pathlib import Path
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
-from stepwidgets.app import notebooks
+from stepwidgets.app import memory, notebooks
 from stepwidgets.app.cli import main
 from stepwidgets.app.course import Course
 from stepwidgets.app.hosted import binder_folder
@@ -318,6 +318,14 @@ def test_the_copies_follow_the_course_but_an_edited_copy_is_kept(course, links):
 def test_a_colab_link_that_cannot_work_is_refused(words, message, course, links):
     status, found, said = links("--colab", *words)
     assert (status, found) == (1, {}) and message in said and not Path("colab").exists()
+
+
+def test_a_browser_keeps_two_courses_on_binder_apart(course, monkeypatch):
+    pages = []
+    for repository in (URL, f"{URL}-2", URL):
+        monkeypatch.setenv("BINDER_REPO_URL", repository)
+        pages.append(memory.for_app(Course(course), ""))
+    assert pages[0] == pages[2] != pages[1]
 
 
 def test_the_two_folders_are_neither_lessons_nor_published(course, links):

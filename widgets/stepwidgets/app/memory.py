@@ -27,6 +27,7 @@ def for_app(course: Course, file: str) -> str:
     is_built_in = (
         folder == notebooks.folder().resolve()
     )  # This folder moves when the package is installed again.
-    name = "built-in" if is_built_in else hashlib.sha256(os.fsencode(folder)).hexdigest()[:16]
+    place = f"{os.environ.get('BINDER_REPO_URL', '')}{folder}"  # Binder puts every course in the same folder.
+    name = "built-in" if is_built_in else hashlib.sha256(os.fsencode(place)).hexdigest()[:16]
     style, script = assets.WORK_SHEET.read_text(encoding="utf-8"), assets.script("course_page.js")
     return f'{tag(course, file, id=name)}<style>{style}</style><script type="module">{script}</script>'

@@ -15,6 +15,7 @@ from tornado.web import HTTPError, authenticated
 from traitlets import Type
 
 from ...patches.kernel_client import Client
+from .. import memory
 from ..contents import Contents
 from ..course import BrokenNotebook, Course
 from ..gallery import Gallery
@@ -77,6 +78,7 @@ class Index(JupyterHandler):
     def get(self, folder: str) -> None:
         course, start = _course(self, folder), f"{self.base_url}voila/render/"
         cards = Gallery(course, lambda entry: start + quote(Path(folder, entry.file).as_posix())).cards()
+        cards += memory.for_app(course, "")
         heading = escape(Path(folder).name) or "The lessons"
         place = "max-width: 60em; margin: auto"
         self.finish(PAGE.format(heading=heading, body=cards, place=place, scheme="light dark"))
