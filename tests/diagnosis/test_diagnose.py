@@ -260,8 +260,6 @@ def test_printing_is_reported_once(capsys):
 def test_a_signature_that_says_too_little_is_refused_with_the_ones_that_work():
     with pytest.raises(TypeError, match=r"\(p, q\).*\(f, t, y, h\)"):
         sw.diagnose(lambda p, q: p)
-    with pytest.raises(TypeError, match="mechanical step"):
-        sw.diagnose(lambda a, x0, v0, dt, n: (x0, v0))
     assert sw.diagnose(lambda a, b, c, d: c + d * a(b, c)).method == "explicit_euler"
 
 

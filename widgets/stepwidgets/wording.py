@@ -66,13 +66,16 @@ def num_unlike(value: float, *boundaries: float) -> str:
     return num(value)
 
 
-def fraction(value: float) -> str:
+def fraction(value: float, digits: int = 3) -> str:
     """Write a number as a fraction if it is a simple one, and otherwise as `num` writes it.
 
     Parameters
     ----------
     value : float
         The number to show. It counts as a simple fraction if its size and its denominator are below 1,000.
+        But a short decimal such as 0.99, whose denominator is 100 or more, stays a decimal.
+    digits : int
+        The number of significant digits for a number that is not a simple fraction.
 
     Examples
     --------
@@ -80,9 +83,12 @@ def fraction(value: float) -> str:
     >>> fraction(-5 / 12), fraction(2**0.5)
     ('−5/12', '1.41')
     """
+    if not abs(value) < 1000:
+        return num(value, digits)
     near = Fraction(value).limit_denominator(999)
-    exact = abs(value) < 1000 and math.isclose(near, value, rel_tol=1e-12)
-    return str(near).replace("-", "−") if exact else num(value)
+    is_decimal = near.denominator >= 100 and float(f"{value:.{digits}g}") == float(near)
+    is_simple = math.isclose(near, value, rel_tol=1e-12) and not is_decimal
+    return str(near).replace("-", "−") if is_simple else num(value, digits)
 
 
 def percent(share: float) -> str:

@@ -135,7 +135,7 @@ def stores_whole_numbers(method: OwnMethod, problem: Problem) -> bool:
 def faults(method: OwnMethod, problem: Problem) -> Iterator[Fault]:
     if _keeps_integer_start(method, problem):
         yield Fault(WHOLE_START, is_mistake=bool(method.adapter.solver))
-    if method.mechanical:
+    if method.mechanical and not method.adapter.solver:
         yield from (Fault(text, is_mistake=False) for text in _repairs(method.adapter.code, problem))
     if method.mechanical and Role.PREVIOUS in method.adapter.code.roles:
         x, v = np.split(problem.y0, 2)
@@ -151,7 +151,7 @@ def _repairs(code: StudentCode, problem: Problem) -> Iterator[str]:
         takes_velocity_first = code.roles.index(Role.VELOCITY) < code.roles.index(Role.STATE)
         if code.habits[len(x)].returns_velocity_first != takes_velocity_first:
             yield OTHER_ORDER
-    if Role.FORCE in code.roles:
+    if Role.FORCE in code.roles or code.function is not code.given:  # an object may remember its calls
         return
     results, calls = [], code.calls
     for number in (0.0, 1.0):  # the first value is the one that the code gets as a number

@@ -18,17 +18,17 @@ from ..student.code import expects_rows, is_final
 from ..student.forms import NotWritten, ReturnsMatrix
 from ..user_code import as_method
 from . import arrays, loops, words
+from .adaptive import adaptive_report
 from .identify import report_on_formula
 from .known import Known
 from .matching import H, as_meant, variants
-from .problem import START, Problem
+from .problem import FAILURES, START, Problem
 from .reading import takes_previous_position
-from .report import Report
+from .report import Fault, Report
 
 PATIENCE = 0.3  # seconds for one call, as the test equations are tiny
 SIZES = (2, 1, 3, 4)  # of the test equations, in the order in which they are tried
 HAS_MISTAKE = "The code has a mistake."
-ADAPTIVE = "The solver chooses its own steps, so its formula cannot be read. Diagnose the function that takes one step."
 ONE_UNKNOWN = "The code handles one unknown only. It cannot run a system of several equations."
 WRONG_FOR_SYSTEMS = "The code is right for one unknown, but it is wrong for two unknowns."
 TOO_LARGE = "The code gives numbers that are too large to store, even on a simple test equation."
@@ -117,11 +117,13 @@ def _for_one_unknown(report: Report, error: UserCodeError) -> Report:
 
 def _report(method: OwnMethod, problem: Problem, meant: Sequence[Known], is_for_numbers: bool) -> Report:
     """Return the report on the formula, together with the mistakes in the rest of the code."""
-    if arrays.stores_whole_numbers(method, problem):
-        return Report(False, HAS_MISTAKE, [arrays.WHOLE_NUMBERS], words.cost(0, None))
     solver = method.adapter.solver
+    # The searches for mistakes use artificial equations. If the code fails on one, that search shows nothing.
+    with contextlib.suppress(*FAILURES):
+        if arrays.stores_whole_numbers(method, problem):
+            return Report(False, HAS_MISTAKE, [arrays.WHOLE_NUMBERS], words.cost(0, None))
     if solver and solver.counting(problem.size).is_adaptive:
-        return Report(False, ADAPTIVE)
+        return adaptive_report(solver, problem, meant)
     shared = arrays.shared_array(method, problem)
     depends = arrays.depends_on_sharing(method, problem) if shared else False
     if shared and depends and is_for_numbers and problem.size > 1 and not method.mechanical:
@@ -129,7 +131,10 @@ def _report(method: OwnMethod, problem: Problem, meant: Sequence[Known], is_for_
         return replace(report, remarks=[*report.remarks, arrays.ONLY_NUMBERS, shared.sentences])
     if shared and shared.is_in_list and depends is not False:
         return Report(False, HAS_MISTAKE, [shared.sentences])
-    faults = [*(loops.faults(solver, problem) if solver else ()), *arrays.faults(method, problem)]
+    faults: list[Fault] = []
+    for search in (loops.faults(solver, problem) if solver else (), arrays.faults(method, problem)):
+        with contextlib.suppress(*FAILURES):
+            faults.extend(search)
     slips = [fault.text for fault in faults if fault.is_mistake]
     remarks = [fault.text for fault in faults if not fault.is_mistake]
     own_cost = next((fault.cost for fault in faults if fault.cost), "")

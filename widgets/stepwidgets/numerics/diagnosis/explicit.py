@@ -9,7 +9,7 @@ from ..equation import Vector
 from ..method import Method
 from ..order_conditions import order_of
 from . import words
-from .formula import Formula, differing, tableau
+from .formula import Formula, differing, is_equal, tableau
 from .known import Known, known_methods
 from .problem import Problem, order_from
 from .reading import formula_to_compare
@@ -37,6 +37,12 @@ class Pairing:
         """The sum of the differences between the coefficients of the two results."""
         pairs = ((terms, self.wanted.results[part]) for part, terms in self.got.results.items())
         return sum(abs(got.get(key, 0) - wanted.get(key, 0)) for got, wanted in pairs for key in got | wanted)
+
+    @property
+    def starts_alike(self) -> bool:
+        """Whether the first slope is taken at the right state."""
+        pairs = zip(self.got.stages[:1], self.wanted.stages, strict=False)
+        return all(is_equal(got[part], wanted[part]) for got, wanted in pairs for part in got if part != "t")
 
     @property
     def only_times_differ(self) -> bool:
@@ -69,6 +75,11 @@ def explicit_report(
         slips, cost = list(filter(None, [slip, meant[0].idea])), words.cost(order, meant[0].order)
         return replace(report, summary=f"This is not {meant[0].label}.", slips=slips, cost=cost)
 
+    # A variant takes its first slope at another point. Code that does not do that was not meant to be the variant.
+    intended = [pairing for pairing in pairings if meant and pairing.known is meant[0]]
+    if intended and intended[0].starts_alike:
+        pairings = intended
+
     def rank(pairing: Pairing) -> tuple[float, ...]:
         is_hinted = pairing.known is (meant[0] if meant else hint) and pairing.places <= 2
         is_one_mistake = (is_hinted and not meant) or pairing.only_times_differ
@@ -81,7 +92,8 @@ def explicit_report(
     known, places = nearest.known, rank(nearest)[0]
     if not places:
         return None
-    if report and not (order < known.order and (places <= 1 or known is hint)):
+    # Code that converges may be a method that is not known here. Its name alone does not show a mistake.
+    if report and not (order < known.order and places <= 1):
         return report
     slips = words.first_places(words.differences(nearest.got, nearest.wanted))
     if b is not None and is_iteration and b[-1] == 1 and not meant:

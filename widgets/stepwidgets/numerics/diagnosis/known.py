@@ -1,5 +1,6 @@
 """The methods that a student's code is compared with."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -9,8 +10,9 @@ from ..equation import Equation, Vector
 from ..method import Method
 from ..methods import METHODS, acceleration, positions_and_velocities
 from ..multistep import Multistep
-from ..newton import linear_solver
 from ..runge_kutta import RungeKutta
+from . import words
+from .report import Report
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,10 +25,12 @@ class Known:
     is_implicit: bool = False
     #: What the method does, as a whole sentence, for the methods that students mix up.
     idea: str = ""
+    #: What a report calls a method that has no name of its own.
+    name: str = ""
 
     @property
     def label(self) -> str:
-        return self.method.label
+        return self.name or self.method.label
 
     @property
     def tolerance(self) -> float:
@@ -40,6 +44,16 @@ class Known:
         if self.key == "trapezoid":
             return RungeKutta([[0, 0], [0.5, 0.5]], [0.5, 0.5])
         return self.method if isinstance(self.method, RungeKutta) else None
+
+
+def named(equal: Known, meant: Sequence[Known]) -> Report:
+    """Return the report on code that equals a known method. It is false if another method was meant."""
+    if not meant or equal in meant:
+        summary = f"This is {equal.label}, which has order {equal.order}."
+        return Report(True, summary, method=equal.key, order=equal.order)
+    summary = f"This is {equal.label}, and not {meant[0].label}."
+    slips, cost = [meant[0].idea] if meant[0].idea else [], words.cost(equal.order, meant[0].order)
+    return Report(False, summary, slips, cost, method=equal.key, order=equal.order)
 
 
 def _tableau(name: str, order: int, rows: str) -> Known:
@@ -64,10 +78,6 @@ def _constant_acceleration(f: Equation, t: float, y: Vector, h: float) -> Vector
     q, v = positions_and_velocities(y)
     a = acceleration(f, t, q, v)
     return np.concatenate([q + h * v + h * h / 2 * a, v + h * a])
-
-
-def _linearized_at_start(f: Equation, t: float, y: Vector, h: float) -> Vector:
-    return y + linear_solver(f.jacobian(t, y), h)(h * f(t, y))
 
 
 @cache
@@ -124,9 +134,6 @@ def known_methods() -> tuple[Known, ...]:
         ),
         Known(Method(_drift_kick_drift, "Verlet in the form drift-kick-drift", mechanical=True), 2, "verlet"),
         Known(Method(_constant_acceleration, "the constant-acceleration step", mechanical=True), 1),
-        Known(
-            Method(_linearized_at_start, "linearized implicit Euler"), 1, "linearized_implicit_euler", True
-        ),
         _tableau("Ralston's method", 2, "2/3; 1/4 3/4"),
         _tableau("Ralston's method with the node 3/4", 2, "3/4; 1/3 2/3"),
         _tableau("Kutta's third-order method", 3, "1/2; -1 2; 1/6 2/3 1/6"),
@@ -170,5 +177,7 @@ def known_methods() -> tuple[Known, ...]:
         multistep("Adams-Bashforth 4", [0, 0, 0, -24, 24], [-9, 37, -59, 55, 0]),
         multistep("Adams-Moulton of order 3", [0, -12, 12], [-1, 8, 5]),
         multistep("Adams-Moulton of order 4", [0, 0, -24, 24], [1, -5, 19, 9]),
+        multistep("Milne's formula", [-3, 0, 0, 0, 3], [0, 8, -4, 8, 0]),
+        multistep("Simpson's formula", [-3, 0, 3], [1, 4, 1]),
         multistep("BDF3", [-2, 9, -18, 11], [0, 0, 0, 6]),
     )

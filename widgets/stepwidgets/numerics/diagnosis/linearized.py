@@ -8,14 +8,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..equation import UserCodeError, Vector
+from ..equation import Vector
 from ..method import Method
-from ..newton import SolveFailed
 from ..student.equations import Trusted
 from . import words
 from .formula import Sum, is_equal, tidy
 from .known import Known, known_methods
-from .problem import START, Problem, order_from
+from .problem import FAILURES, START, Problem, order_from
 from .report import Report
 
 KEY, H = "linearized_implicit_euler", 0.5
@@ -37,7 +36,7 @@ def linearized_report(method: Method, problem: Problem, meant: Sequence[Known]) 
         return None
     try:
         long, short = _measured(method, H), _measured(method, H / 2)
-    except (UserCodeError, ArithmeticError, SolveFailed, np.linalg.LinAlgError):
+    except FAILURES:
         return None
     parts = [_with_powers(*pair) for pair in zip(long, short, strict=False)]
     if not (parts and all(parts)):

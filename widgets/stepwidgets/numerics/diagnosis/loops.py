@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...wording import fraction
 from ..equation import Vector
 from ..student.equations import Trusted, constant
 from ..student.roles import Role
 from ..student.solver import OMITS_STATES, Solver
 from .problem import START, Problem
 from .report import Fault
-from .words import number
 
 H, STEPS = 0.25, 8
 OFF_BY_ONE = "The count of steps is off by one."
@@ -53,7 +53,10 @@ def faults(solver: Solver, problem: Problem) -> Iterator[Fault]:
         yield Fault(f"{WRONG_COUNT} {taken}", hides_formula=True)
         return
     early, late = (_run(solver, problem, constant(np.ones(problem.size)), t0, STEPS)[1] for t0 in (0.0, 1.0))
-    if counting.returns_start and not np.allclose(early[0], problem.y0):
+    given = problem.size // (
+        1 + problem.is_mechanical
+    )  # the leapfrog method does not store the first velocity
+    if counting.returns_start and not np.allclose(early[0, :given], problem.y0[:given]):
         yield Fault(WRONG_START, hides_formula=True)
         return
     if len(early) != len(late):
@@ -118,7 +121,7 @@ def _clock_faults(solver: Solver, problem: Problem, ignores_start_time: bool) ->
     elif abs(advance - H) > 1e-9 and not ignores_start_time:
         yield Fault(WRONG_INTERVAL, hides_formula=True, cost=LATE_START)
     elif abs(advance - H) > 1e-9:
-        yield Fault(WRONG_RATE.format(h=H, got=number(advance)), order=0, spoils_time=True)
+        yield Fault(WRONG_RATE.format(h=H, got=fraction(advance)), order=0, spoils_time=True)
     elif solver.code.passes_time and called[-1] == from_zero:
         yield Fault(FROM_ZERO, order=0, spoils_time=True, cost=FROM_ZERO_COST)
     elif times is not None and len(times) > 2:

@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -36,12 +37,15 @@ def variants(meant: Method) -> list[Known]:
         keys = ("verlet", "velocity_verlet") if "verlet" in key else (key,)
         found = [known for known in known_methods() if known.key in keys]
         return sorted(found, key=lambda known: known.method is not meant)
+    is_unnamed = bool(re.match(r"\d+-(stage|step) ", meant.label))
     if isinstance(meant, RungeKutta):
         equal = equal_method(meant, Problem(2), [])
-        order = order_of(meant.A, meant.b, meant.c)
-        return [Known(meant, order, equal.key if equal else None, bool(np.triu(meant.A).any()))]
+        order, is_implicit = order_of(meant.A, meant.b, meant.c), bool(np.triu(meant.A).any())
+        name = (equal.label if equal else "the Runge-Kutta method that you gave") if is_unnamed else ""
+        return [Known(meant, order, equal.key if equal else None, is_implicit, name=name)]
     if isinstance(meant, Multistep):
-        return [Known(meant, meant.order, is_implicit=bool(meant.beta[-1]))]
+        name = "the multistep method that you gave" if is_unnamed else ""
+        return [Known(meant, meant.order, is_implicit=bool(meant.beta[-1]), name=name)]
     return [Known(meant, order_from(Problem(2).errors(meant)))]
 
 

@@ -12,11 +12,9 @@ from .departure import departure
 from .formula import differing
 from .known import Known, known_methods
 from .problem import Problem, order_from, true_states
-from .recurrence import Recurrence, index_of, recurrence_of
+from .recurrence import Recurrence, index_of, recurrence_for
 from .report import Report
 
-#: These one-step methods are also multistep formulas.
-ONE_STEP = {"explicit_euler": [1.0, 0.0], "implicit_euler": [0.0, 1.0], "trapezoid": [0.5, 0.5]}
 NEW_STATE = "The new state y[n+1] is {got}, but it should be {wanted}."
 POOR_START = (
     "The formula is right, but its starting values have an error of order {got}. "
@@ -36,10 +34,11 @@ def multistep_report(
     order = own.order if own and own.zero_stable else 0
     if order and found.shifts:
         order = order_from(problem.errors(method))
-    candidates = [(known, right) for known in meant or known_methods() if (right := _recurrence(known))]
+    candidates = [(known, right) for known in meant or known_methods() if (right := recurrence_for(known))]
     if not candidates:
         return None
     known, right = min(candidates, key=lambda pair: _distance(found, pair[1]))
+    comparison = (problem, method, known.method)
     is_same = not differing(found.terms, right.terms)
     slips = [] if is_same else [words.compared(NEW_STATE, found.terms, right.terms)]
     for symbol, shift in found.shifts.items():
@@ -51,8 +50,17 @@ def multistep_report(
         slips = departure(method, problem, known) or []
         order = order_from(problem.errors(method)) if slips else order
     elif not slips and can_restart and (start := _order_of_start(method, problem, found.steps)) < order:
-        slips, order = [POOR_START.format(got=start, needed=order - 1)], int(start)
-    report = Report(False, "", order=order, comparison=(problem, method, known.method))
+        poor_start = POOR_START.format(got=start, needed=order - 1)
+        if start > 1 and not meant:  # many books start with Euler steps, and accept the lower order
+            summary = (
+                f"This is {known.label}, but its starting values lower its order from {order} to {start}."
+            )
+            return Report(
+                True, summary, remarks=[poor_start], order=int(start), comparison=comparison, is_exact=True
+            )
+        slips, order = [poor_start], int(start)
+    is_exact = is_same and not found.shifts and (found.steps > 1 or not slips)
+    report = Report(False, "", order=order, comparison=comparison, is_exact=is_exact)
     if not slips:
         summary = f"This is {known.label}, which has order {order}."
         return replace(report, is_right=True, summary=summary, method=known.key)
@@ -63,7 +71,7 @@ def multistep_report(
         return Report(True, summary, order=order, comparison=(problem, method, None))
     report = replace(report, slips=slips, cost=words.cost(order, known.order, is_same and bool(found.shifts)))
     for other in () if is_same else known_methods():
-        if (its := _recurrence(other)) and not differing(found.terms, its.terms):
+        if (its := recurrence_for(other)) and not differing(found.terms, its.terms):
             summary = f"This is {other.label}, and not {known.label}."
             return replace(report, summary=summary, method=None if found.shifts else other.key)
     return replace(report, summary=f"This is {known.label}, except that it has a mistake.")
@@ -76,12 +84,6 @@ def _distance(got: Recurrence, wanted: Recurrence) -> int:
 
 def _time(steps: float) -> str:
     return words.written({("t[n]", 0): 1.0} | ({("", 1): steps} if steps else {}))
-
-
-def _recurrence(known: Known) -> Recurrence | None:
-    if known.key in ONE_STEP:
-        return recurrence_of(Multistep([-1, 1], ONE_STEP[known.key]))
-    return recurrence_of(known.method) if isinstance(known.method, Multistep) else None
 
 
 def _as_multistep(found: Recurrence) -> Multistep | None:

@@ -1,7 +1,8 @@
 """The equations on which a student's code is tried.
 
 They are nonlinear, they couple their unknowns, and they depend on the time, because simpler equations hide mistakes.
-For example, RK4 with every slope at the time t still has order 4 on y' = -y.
+For example, RK4 with every slope at the time t still has order 4 on y' = -y. The first-order equation grows only
+linearly with y, so that an implicit step has one solution, and a search in a wide interval finds it.
 """
 
 import functools
@@ -13,15 +14,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..equation import Derivative, Vector
+from ..equation import Derivative, UserCodeError, Vector
 from ..method import Method
 from ..methods import METHODS
+from ..newton import SolveFailed
 from ..student.equations import Trusted
 
 START, SPAN = 0.5, 1.0  # in time
 STEP_COUNTS = (4, 8, 16, 32, 64)
 MOST_CALLS = 1500  # of f in one run, after which no longer run is made
 SMALLEST_ERROR = 1e-11  # that the reference solution can measure
+#: A run of a student's code may end with one of these errors. On an artificial equation, that does not show a mistake.
+FAILURES = (UserCodeError, ArithmeticError, SolveFailed, np.linalg.LinAlgError)
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,7 @@ class Problem:
     is_mechanical: bool = False
     is_damped: bool = False  # the acceleration depends on the velocity
     scale: float = 1.0  # the size of the states
+    coupling: float = 1.0  # if it is below 1, most of the slope depends on the time alone
 
     @property
     def y0(self) -> Vector:
@@ -40,13 +45,14 @@ class Problem:
 
     def slope(self, t: float, y: Vector) -> Vector:
         time, y = t if self.is_timed else 0.7, y / self.scale
+        drive = (1 - self.coupling) * np.cos(4 * time)
         if not self.is_mechanical:
-            return self.scale * (0.9 * np.cos(1.3 * y[::-1] + time) - (0.8 * y - 0.3 * time) * y)
+            slope = 0.9 * np.cos(1.3 * y[::-1] + time) - (0.8 * np.arctan(y) - 0.3 * time) * y
+            return self.scale * (drive + self.coupling * slope)
         q, v = y[: self.size // 2], y[self.size // 2 :]
         drag = 0.7 * v * (1 + v[::-1] * q) if self.is_damped else 0
-        return self.scale * np.concatenate(
-            [v, np.cos(2 * time) * (1 + q) - 2 * np.sin(q) - q * q[::-1] - drag]
-        )
+        a = np.cos(2 * time) * (1 + q) - 2 * np.sin(q) - q * q[::-1] - drag
+        return self.scale * np.concatenate([v, drive + self.coupling * a])
 
     def suited_to(self, method: Method) -> "Problem":
         """Return the equation without damping for Verlet's family, as books estimate its new velocity in several ways."""
@@ -55,7 +61,8 @@ class Problem:
     def jacobian(self, t: float, y: Vector) -> Vector:
         """Return the Jacobian of `slope` at (t, y). The formula is valid only if `is_mechanical` is false."""
         time, y = t if self.is_timed else 0.7, y / self.scale
-        return np.diag(0.3 * time - 1.6 * y) - np.diag(1.17 * np.sin(1.3 * y[::-1] + time))[:, ::-1]
+        own = 0.3 * time - 0.8 * (np.arctan(y) + y / (1 + y * y))
+        return self.coupling * (np.diag(own) - np.diag(1.17 * np.sin(1.3 * y[::-1] + time))[:, ::-1])
 
     def equation(self, slope: Derivative | None = None) -> Trusted:
         """Return the equation as an f. It gets its values from `slope`, if that is given."""

@@ -45,7 +45,8 @@ def formula_of(method: Method, problem: Problem) -> Formula | None:
         return {part: float(value[0]) for part, value in step(given, same_everywhere, h).items()}
 
     try:
-        most_stages = solver.counting(problem.size).calls_a_step if solver else None
+        # A solver for positions and velocities may use the last acceleration of a step again in the next step.
+        most_stages = solver.counting(problem.size).calls_a_step + method.mechanical if solver else None
         formula = read_formula(probe, inputs, "a" if problem.is_mechanical else "k", most_stages)
     except (UserCodeError, ArithmeticError):  # code that is not linear may fail on values that are 0
         return None

@@ -1,5 +1,6 @@
 """Find the multistep or implicit formula that a run satisfies, by fitting its coefficients to the run's states."""
 
+import functools
 import itertools
 from dataclasses import dataclass, field
 
@@ -10,6 +11,7 @@ from ..method import Method
 from ..multistep import Multistep
 from ..student.equations import Trusted
 from .formula import Sum, tidy
+from .known import Known
 from .problem import START, Problem, run
 
 MOST_STEPS = 5  # of a formula
@@ -19,6 +21,8 @@ STARTS = (0.1, 0.8, 1.5)
 #: An explicit formula must fit to rounding. An implicit one may be solved less exactly.
 EXACT_FIT, SOLVED_FIT = 1e-10, 3e-6
 TIME_SHIFTS = (0.0, 1.0, -1.0, 0.5, -0.5, 2.0)  # in steps
+#: These one-step methods are also multistep formulas.
+ONE_STEP = {"explicit_euler": [1.0, 0.0], "implicit_euler": [0.0, 1.0], "trapezoid": [0.5, 0.5]}
 
 
 @dataclass(frozen=True)
@@ -58,6 +62,14 @@ def recurrence_of(method: Multistep) -> Recurrence:
     states = {(symbol_for("y", i), 0): -a for i, a in zip(indices[:-1], method.alpha, strict=False)}
     slopes = {(symbol_for("f", i), 1): b for i, b in zip(indices, method.beta, strict=True)}
     return Recurrence(tidy(dict(reversed((slopes | states).items()))))
+
+
+@functools.lru_cache(maxsize=128)
+def recurrence_for(known: Known) -> Recurrence | None:
+    """Return the method as a multistep formula, or None if it is not one."""
+    if known.key in ONE_STEP:
+        return recurrence_of(Multistep([-1, 1], ONE_STEP[known.key]))
+    return recurrence_of(known.method) if isinstance(known.method, Multistep) else None
 
 
 def fitted_recurrence(method: Method, problem: Problem) -> Recurrence | None:

@@ -51,6 +51,8 @@ class Report:
 
     #: Whether the code is still a placeholder, such as `return ...`.
     is_unwritten: bool = False
+    #: Whether the code's formula was found to equal a known one.
+    is_exact: bool = False
 
     def with_opening(self, sentence: str) -> "Report":
         return replace(self, summary=f"{sentence} {self.summary}")

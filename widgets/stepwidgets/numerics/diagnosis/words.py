@@ -1,14 +1,14 @@
 """The sentences that say how a student's formula differs from the intended one."""
 
-import math
 import re
 from collections.abc import Sequence
-from fractions import Fraction
 
+from ...wording import fraction
 from .formula import Formula, Sum, differing, is_equal
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 H_POWERS = {-1: "/h", 0: "", 1: "h", 2: "h²", 3: "h³"}
+DIGITS = 6  # of a coefficient that is not a simple fraction
 MOST_PLACES = 3  # that are described; a mistake in one line often shows in the later lines too
 STAGE = {
     "t": "The {name} is taken at the time {got}, but it should be taken at {wanted}.",
@@ -21,17 +21,6 @@ RESULT = {
     "x": "The new position is {got}, but it should be {wanted}.",
     "v": "The new velocity is {got}, but it should be {wanted}.",
 }
-
-
-def number(value: float) -> str:
-    """Return a number as a simple fraction if it is one, and otherwise with six digits."""
-    if not math.isfinite(value):
-        return str(value)
-    fraction = Fraction(value).limit_denominator(100_000)
-    is_simple = abs(fraction - Fraction(value)) < 1e-12 and (
-        fraction.denominator < 100 or abs(float(f"{value:.6g}") - value) > 1e-12
-    )
-    return (str(fraction) if is_simple else f"{value:.6g}").replace("-", "−")
 
 
 def slope_name(symbol: str) -> str:
@@ -49,7 +38,7 @@ def written(terms: Sum) -> str:
         terms, key=lambda key: (key[0].startswith("J"), not key[0], key[0].startswith(("k", "a", "f")))
     ):
         coefficient = terms[symbol, power]
-        top, _, bottom = number(abs(coefficient)).partition("/")
+        top, _, bottom = fraction(abs(coefficient), DIGITS).partition("/")
         factors = [top if top != "1" else "", H_POWERS.get(max(power, 0), f"h^{power}"), symbol]
         term = (
             ("·".join(filter(None, factors)) or "1")
@@ -97,6 +86,9 @@ def differences(got: Formula, wanted: Formula) -> list[str]:
         found.append(
             f"The number of different {thing}s in one step is {len(got.stages)}, but it should be {len(wanted.stages)}."
         )
+    if len(got.stages) + 1 == len(wanted.stages):
+        point = written(wanted.stages[-1].get("y") or wanted.stages[-1]["x"])
+        found[0] += f" The last {thing}, {got.symbol(len(got.stages))}, should be taken at {point}."
     pairs = list(zip(got.stages, wanted.stages, strict=False))
     wrong_times = [
         index
@@ -132,7 +124,7 @@ def weights(terms: Sum) -> str:
     total = sum(slopes.values())
     if not slopes or any(power != 1 for _, power in slopes) or abs(total - 1) < 1e-5:
         return ""
-    return f"The weights of the slopes sum to {number(total)}, but they must sum to 1."
+    return f"The weights of the slopes sum to {fraction(total, DIGITS)}, but they must sum to 1."
 
 
 def cost(order: int, intended: int | None, only_in_time: bool = False) -> str:

@@ -1,6 +1,8 @@
 """A student's function, called in the way that its parameters and its code expect."""
 
+import contextlib
 import copy
+import functools
 import inspect
 import itertools
 import re
@@ -13,9 +15,11 @@ import numpy as np
 
 from ...wording import count
 from ..equation import Equation, UserCodeError, Vector
+from ..methods import acceleration as acceleration_of
+from ..methods import positions_and_velocities
 from ..newton import SolveFailed
 from . import forms
-from .equations import changes_with_time, constant
+from .equations import changes_with_time, changes_with_velocity, constant, shifted
 from .forms import Form
 from .guard import Guard, place_of
 from .roles import WANTED, Role, Shape, read_signature
@@ -24,6 +28,14 @@ from .trial import is_guessed, tried_signature
 #: A trial call uses values that are far apart, so that each one is recognised where the code passes it on.
 TRIAL_TIME, TRIAL_STATE, TRIAL_VELOCITY, TRIAL_STEP = 0.25, 1000.0, -300.0, 2.0**-10
 BOTH_ORDERS = "The code calls f both as f(t, y) and as f(y, t). Use the same order in every call."
+SHORTENS = (
+    "The function {} returned a time before t + h, so it seems to choose its own step size. Such a step cannot be run "
+    "or read here. Give the function that takes one step of size h, or the whole solver."
+)
+NEEDS_MORE = (
+    "This acceleration depends on the {}, but your solver calls it without that. Call it as a(t, x, v)."
+)
+NEEDS_BOTH = "The function {} must return both the positions and the velocities."
 NEEDS_ARRAYS = "The state has {} components, so the code must work on arrays, and not only on single numbers."
 #: NumPy uses these words where code treats an array as one number.
 EXPECTS_NUMBER = "element with a sequence|truth value of an array|converted to Python scalars"
@@ -44,6 +56,10 @@ class Habits:
     is_recognised: bool = False  # a trial call has shown the order of what it passes on and returns
     returns_velocity_first: bool = False
     passes_velocity_first: bool = False
+    returns_time: bool = False  # as the first result of a step on single numbers
+    places: tuple[int | None, int, int] | None = (
+        None  # of a mechanical solver's times, positions and velocities
+    )
 
 
 class StudentCode:
@@ -58,6 +74,7 @@ class StudentCode:
         if is_guessed(self.signature):
             self.signature = tried_signature(f"The function {name}", self._spare_function(), self.signature)
         self.shape, self.roles = self.signature.shape, self.signature.roles
+        self.is_mechanical = Role.ACCELERATION in self.roles
         self._in_order = [role for p, role in itertools.takewhile(_is_positional, self.signature.parameters)]
         self._by_name = [(p.name, role) for p, role in self.signature.parameters[len(self._in_order) :]]
         self.guard = Guard(self.function)
@@ -81,6 +98,10 @@ class StudentCode:
             result = self._call(values | self._equation(f, habits, t, y, h) | {Role.TIME: t, Role.STEP: h}, t)
             if result is None and not np.array_equal(np.ravel(values[Role.STATE]), y):
                 result = values[Role.STATE]  # the code changed y in place
+            if isinstance(result, tuple) and len(result) > 1 and isinstance(result[0], float):
+                is_time = habits.returns_time or (np.ndim(result[1]) > 0 and Role.TIME in self.roles)
+                if is_time and t < result[0] < t + 0.999 * h:
+                    raise UserCodeError(SHORTENS.format(self.name))
             return forms.new_state(self.name, result, len(y), t + h)
 
         return self._in_any_form(attempt, len(y))
@@ -92,21 +113,59 @@ class StudentCode:
         start = t0 if {Role.TIME, Role.SPAN, Role.TIMES} & {*self.roles} else 0.0
         end = start + steps * h if end is None else end
 
+        interval = {
+            Role.TIME: start,
+            Role.END: end,
+            Role.SPAN: (start, end),
+            Role.STEP: h,
+            Role.COUNT: n,
+        }
+
         def attempt(habits: Habits) -> tuple[Vector | None, Vector]:
-            values = {
-                **self._equation(f, habits, start, y0, steps * h, offset=t0 - start),
-                Role.STATE: habits.form.of(y0),
-                Role.TIME: start,
-                Role.END: end,
-                Role.SPAN: (start, end),
-                Role.TIMES: start + h * np.arange(steps + 1),
-                Role.STEP: h,
-                Role.COUNT: n,
-            }
-            times, rows = forms.solution(self.name, self._call(values, t0, steps), start, y0, h)
+            if self.is_mechanical:
+                given = self._mechanics(habits, shifted(f, t0 - start), start, y0)
+            else:
+                given = self._equation(f, habits, start, y0, steps * h, offset=t0 - start)
+                given[Role.STATE] = habits.form.of(y0)
+            result = self._call(given | interval | {Role.TIMES: start + h * np.arange(steps + 1)}, t0, steps)
+            if (
+                self.is_mechanical and not habits.is_recognised
+            ):  # the first run is the one that counts the steps
+                habits.places, habits.is_recognised = forms.places_in_motion(self.name, result), True
+            if habits.places:
+                times, rows = forms.motion(self.name, result, habits.places, y0)
+            else:
+                times, rows = self._states(result, start, y0, h, end)
             return None if times is None else times + (t0 - start), rows
 
-        return self._in_any_form(attempt, len(y0))
+        solution = self._in_any_form(attempt, len(y0) // (1 + self.is_mechanical))
+        if self.is_mechanical and not self.passes_time and changes_with_time(f, t0, y0, steps * h):
+            raise UserCodeError(NEEDS_MORE.format("time"))
+        if self.is_mechanical and not self.passes_velocity and changes_with_velocity(f, t0, y0):
+            raise UserCodeError(NEEDS_MORE.format("velocity"))
+        return solution
+
+    def _states(
+        self, result: Any, t0: float, y0: Vector, h: float, end: float
+    ) -> tuple[Vector | None, Vector]:
+        try:
+            return forms.solution(self.name, result, t0, y0, h, end)
+        except UserCodeError as error:
+            if self.is_mechanical and not isinstance(error, forms.NotWritten):
+                raise UserCodeError(NEEDS_BOTH.format(self.name)) from None
+            raise
+
+    def _mechanics(self, habits: Habits, f: Equation, t: float, y: Vector) -> dict[Role, Any]:
+        """Return the arguments that describe the system to a mechanical solver."""
+        q, v = positions_and_velocities(y)
+        a = self._acceleration(habits, functools.partial(acceleration_of, f), t, v)
+        a.__qualname__ = "a"
+        return {
+            Role.STATE: habits.form.of(q),
+            Role.VELOCITY: habits.form.of(v),
+            Role.ACCELERATION: a,
+            Role.MASS: 1.0,
+        }
 
     def move(
         self,
@@ -116,14 +175,18 @@ class StudentCode:
         v: Vector,
         h: float,
         q_prev: Vector | None = None,
+        now: Vector | None = None,
     ) -> list[Vector]:
-        """Return the new position of a mechanical step, followed by the second result if the code has one."""
-        now = acceleration(t, q, v)
+        """Return the new position of a mechanical step, followed by the second result if the code has one.
+
+        `now` is the present acceleration, if the caller has computed it.
+        """
+        present = acceleration(t, q, v) if now is None else now
 
         def attempt(habits: Habits) -> list[Vector]:
             if not habits.is_recognised:
                 self._recognise(habits, len(q))
-            results = self._moved(habits, acceleration, now, t, q, v, h, q_prev)
+            results = self._moved(habits, acceleration, present, t, q, v, h, q_prev)
             return results[::-1] if habits.returns_velocity_first else results
 
         return self._in_any_form(attempt, len(q))
@@ -139,20 +202,7 @@ class StudentCode:
         h: float,
         q_prev: Vector | None,
     ) -> list[Vector]:
-        form = habits.form
-
-        def a(*given: Any) -> Any:
-            self.calls += 1
-            time, states = self._sorted_arguments(habits, given, t)
-            states = [state.ravel() for state in states]
-            if not habits.is_recognised:
-                habits.passes_velocity_first = len(states) > 1 and states[0][0] < 0 < states[1][0]
-            self.passes_velocity |= len(states) > 1
-            position, velocity = [*(states[::-1] if habits.passes_velocity_first else states), v][:2]
-            _require_size(position, len(q))
-            _require_size(velocity, len(q))
-            return form.of(acceleration(time, position, velocity))
-
+        form, a = habits.form, self._acceleration(habits, acceleration, t, v)
         states = (
             {Role.STATE: q, Role.VELOCITY: v} if q_prev is None else {Role.STATE: q, Role.PREVIOUS: q_prev}
         )
@@ -175,6 +225,25 @@ class StudentCode:
         shape = (len(q) // 2, 2) if form is Form.ROWS else q.shape
         return [forms.shaped(self.name, part, shape).ravel() for part in parts[:2]]
 
+    def _acceleration(
+        self, habits: Habits, acceleration: Callable[..., Vector], t: float, v: Vector
+    ) -> Callable[..., Any]:
+        """Return the acceleration that the code is given. It uses t and v if the code passes no time or no velocity."""
+
+        def a(*given: Any) -> Any:
+            self.calls += 1
+            time, states = self._sorted_arguments(habits, given, t)
+            states = [state.ravel() for state in states]
+            if not habits.is_recognised:
+                habits.passes_velocity_first = len(states) > 1 and states[0][0] < 0 < states[1][0]
+            self.passes_velocity |= len(states) > 1
+            position, velocity = [*(states[::-1] if habits.passes_velocity_first else states), v][:2]
+            _require_size(position, len(v))
+            _require_size(velocity, len(v))
+            return habits.form.of(acceleration(time, position, velocity))
+
+        return a
+
     def _spare_function(self) -> Callable[..., Any]:
         """Return the function for a trial call. An object may remember its calls, so it is copied."""
         return self.function if self.function is self.given else function_of(copy.deepcopy(self.given))
@@ -193,16 +262,20 @@ class StudentCode:
             else:
                 habits.returns_velocity_first = bool(second) and first[0] == y[0] != second[0][0]
         else:
-            values = {
+            values: dict[Role, Any] = {
                 Role.STATE: y[0],
                 Role.PREVIOUS: y[0],
                 Role.PREVIOUS_SLOPE: zero[0],
                 Role.TIME: TRIAL_TIME,
                 Role.STEP: TRIAL_STEP,
             }
-            trial._call(
-                values | trial._equation(constant(zero), habits, TRIAL_TIME, y, TRIAL_STEP), TRIAL_TIME
-            )
+            values |= trial._equation(constant(zero), habits, TRIAL_TIME, y, TRIAL_STEP)
+            # The first call of f shows the order. The code may then fail, as a search in a fixed interval does.
+            with contextlib.suppress(UserCodeError):
+                result = trial._call(values, TRIAL_TIME)
+                habits.returns_time = isinstance(result, tuple) and np.array_equal(
+                    result[0], TRIAL_TIME + TRIAL_STEP
+                )
         habits.is_recognised = True
 
     def _equation(
@@ -253,8 +326,8 @@ class StudentCode:
         if len(arguments) == 1:
             times = []
         elif len(times) == len(arguments):
-            times = self._time_among_numbers(habits, arguments)
-        elif self.shape is not Shape.MECHANICAL:
+            times = self._time_among_numbers(habits, arguments, t)
+        elif not self.is_mechanical:
             times = times or [0 if habits.time_comes_first is not False else 1]
             if habits.time_comes_first not in (None, times[0] == 0):
                 raise TypeError(BOTH_ORDERS)
@@ -269,13 +342,15 @@ class StudentCode:
         self.passes_time = True
         return float(np.ravel(arguments[times[0]])[0]), states
 
-    def _time_among_numbers(self, habits: Habits, numbers: list[Any]) -> list[int]:
+    def _time_among_numbers(self, habits: Habits, numbers: list[Any], t: float) -> list[int]:
         """Return the place of the time, if it has one. In a trial call, the time is the only small number."""
         if habits.time_comes_first is None:
             small = [abs(number) < abs(TRIAL_VELOCITY) / 2 for number in numbers]
-            is_absent = self.shape is Shape.MECHANICAL and (habits.is_recognised or not any(small))
+            is_absent = self.is_mechanical and (habits.is_recognised or not any(small))
             if is_absent:
                 return []
+            if all(small):  # the code tries states of its own, such as the ends of an interval
+                small = [t - 0.01 <= number <= t + 1 for number in numbers]
             habits.time_comes_first = small[0] or not small[-1]
         return [0 if habits.time_comes_first else len(numbers) - 1]
 

@@ -38,6 +38,19 @@ def overflowing(f: Equation) -> Equation:
     return derived(f, slope)
 
 
+def changes_with_velocity(f: Equation, t: float, y: Vector) -> bool:
+    """Return whether the acceleration differs at another velocity. The calls do not count as the method's."""
+    if isinstance(f, Trusted):
+        return False
+    before, half = f.evaluations, len(y) // 2
+    now, faster = (
+        f(t, np.concatenate([y[:half], y[half:] + more]))[half:]
+        for more in (0, np.arange(1, half + 1) / half)
+    )
+    f.evaluations = before
+    return not np.array_equal(now, faster, equal_nan=True)
+
+
 def changes_with_time(f: Equation, t: float, y: Vector, span: float) -> bool:
     """Return whether f differs between three times in the span. The calls do not count as the method's."""
     if isinstance(f, Trusted):

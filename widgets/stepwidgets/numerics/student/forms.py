@@ -129,15 +129,21 @@ def new_state(name: str, result: Any, size: int, end: float) -> Vector:
     return shaped(name, result, (size,))
 
 
-def solution(name: str, result: Any, t0: float, y0: Vector, h: float) -> tuple[Vector | None, Vector]:
+def solution(
+    name: str, result: Any, t0: float, y0: Vector, h: float, end: float
+) -> tuple[Vector | None, Vector]:
     """Return the times that a solver gave, if any, and its states as rows. A solver may give only the last state."""
     result = _as_columns(result, len(y0))
     if not _is_several_things(result, len(y0)):
-        return None, _rows(name, real_array(name, result), y0)
+        table = real_array(name, result)
+        for rows in (table, table.T) if table.ndim == 2 and len(y0) not in table.shape else ():
+            if np.array_equal(rows[0], [t0, *y0]):  # each row starts with its time
+                return rows[:, 0], rows[:, 1:]
+        return None, _rows(name, table, y0)
 
     def likeness_to_times(values: Vector) -> tuple[float, ...]:
-        if values.size <= 1:  # the final time is near t0, and a trial run starts from a large y0
-            return (-values.size, -np.abs(values - t0).sum())
+        if values.size <= 1:
+            return (-values.size, -np.abs(values - end).sum())
         is_even = values.ndim == 1 and np.allclose(np.diff(values)[:-1], h, rtol=0.2, atol=0)
         return -values.size, values.flat[0] != y0[0], values.flat[0] == t0, is_even
 
@@ -150,6 +156,36 @@ def solution(name: str, result: Any, t0: float, y0: Vector, h: float) -> tuple[V
         times, states = states, times
     rows = _rows(name, states, y0)
     return (times if times.ndim == 1 and len(rows) > 1 else None), rows
+
+
+def places_in_motion(name: str, result: Any) -> tuple[int | None, int, int] | None:
+    """Return where a mechanical solver's results hold the times, the positions and the velocities.
+
+    In this run, the times must be below 100, the velocities above 100, and the positions above the velocities.
+    The result is None if the solver returns whole states.
+    """
+    if not isinstance(result, tuple | list) or not 1 < len(result) < 6:
+        return None
+    sizes = [np.abs(real_array(name, part)).max(initial=0) for part in result]
+    states = [place for place, size in enumerate(sizes) if not size < 100][:2]
+    if len(states) < 2:
+        return None
+    times = next((place for place, size in enumerate(sizes) if 0 < size < 100), None)
+    first, second = states
+    return (times, second, first) if sizes[second] > sizes[first] else (times, first, second)
+
+
+def motion(
+    name: str, result: Any, places: tuple[int | None, int, int], y0: Vector
+) -> tuple[Vector | None, Vector]:
+    """Return the times of a mechanical solver, if it gave them, and its states as rows."""
+    x, v = (
+        _rows(name, real_array(name, result[place]), start)
+        for place, start in zip(places[1:], np.split(y0, 2), strict=True)
+    )
+    length = min(len(x), len(v))
+    times = None if places[0] is None or length == 1 else real_array(name, result[places[0]]).ravel()[:length]
+    return times, np.hstack([x[:length], v[:length]])
 
 
 def _as_columns(result: Any, size: int) -> Any:

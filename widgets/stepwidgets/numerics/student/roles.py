@@ -34,7 +34,7 @@ class Shape(Enum):
 
 WANTED = (
     "Write one step as (f, t, y, h), a whole solver as (f, y0, t0, tf, h), or a mechanical step as (x, v, a, dt). "
-    "The parameters may come in any order."
+    "A whole mechanical solver is (a, x0, v0, dt, n). The parameters may come in any order."
 )
 SURE, LIKELY, POSSIBLE = 3, 2, 1
 _NOW = r"_?(?:0|n|i|k|j|now|cur|curr|current|in|init|initial|start)?"
@@ -110,6 +110,16 @@ LAYOUTS: list[Layout] = [
     (Shape.SOLVER, (*_SOLVER, Role.SPAN, Role.STEP), (Role.JACOBIAN,)),
     (Shape.SOLVER, (*_SOLVER, Role.SPAN, Role.COUNT), (Role.JACOBIAN,)),
     (Shape.SOLVER, (*_SOLVER, Role.TIMES), (Role.STEP, Role.JACOBIAN)),
+    *(
+        (Shape.SOLVER, (Role.STATE, Role.VELOCITY, Role.ACCELERATION, *length), (*start, Role.MASS))
+        for length, start in (
+            ((Role.STEP, Role.COUNT), (Role.TIME,)),
+            ((Role.END, Role.STEP), (Role.TIME,)),
+            ((Role.END, Role.COUNT), (Role.TIME,)),
+            ((Role.SPAN, Role.STEP), ()),
+            ((Role.TIMES,), ()),
+        )
+    ),
 ]
 USUAL = (Role.F, Role.TIME, Role.STATE, Role.STEP)
 MOST_PARAMETERS = 8
@@ -160,13 +170,17 @@ def read_signature(name: str, function: Callable[..., Any]) -> Signature:
 
 def _best(parameters: Sequence[inspect.Parameter], layouts: Sequence[Layout] = LAYOUTS) -> Signature | None:
     scores = [scores_of(parameter.name) for parameter in parameters]
-    # A position together with a velocity belongs to a mechanical step, whatever the other names say.
+    # A position together with a velocity belongs to mechanical code, whatever the other names say.
     is_mechanical = all(any(s.get(role, 0) >= LIKELY for s in scores) for role in (Role.STATE, Role.VELOCITY))
     best, best_rank = None, (-1, 0)
     for shape, needed, optional in layouts:
         for roles in _assignments(parameters, scores, [*needed, *optional]):
             given = {role: score.get(role, 0) for score, role in zip(scores, roles, strict=True) if role}
-            if is_mechanical and (shape is Shape.SOLVER or given.get(Role.STATE, 0) < LIKELY):
+            if is_mechanical and given.get(Role.STATE, 0) < LIKELY:
+                continue
+            if shape is Shape.SOLVER and (
+                not given.get(Role.STATE) if Role.VELOCITY in needed else is_mechanical
+            ):
                 continue
             if set(needed) <= set(given) and (rank := _rank(given)) > best_rank:
                 pairs = tuple((p, role) for p, role in zip(parameters, roles, strict=True) if role)
@@ -195,7 +209,8 @@ def _assignments(
     is_optional = parameter.default is not parameter.empty
     is_free_name = SURE not in score.values() and not is_optional
     if is_optional:
-        options = [role for role in free if score.get(role, 0) >= LIKELY]
+        is_for_iteration = re.search("iter|max", parameter.name) and Role.COUNT in score
+        options = [role for role in free if score.get(role, 0) >= LIKELY and not is_for_iteration]
     else:
         options = [role for role in free if role in score or (is_free_name and role in USUAL)]
     for role in (*options, *([None] if is_optional else [])):

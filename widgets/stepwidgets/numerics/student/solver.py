@@ -7,12 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..equation import Equation, UserCodeError, Vector
-from .code import TRIAL_STATE, StudentCode
+from .code import TRIAL_STATE, TRIAL_VELOCITY, StudentCode, is_final
 from .equations import Trusted, constant, shifted
 from .roles import Role
 
 H = 0.25  # the step size of the trial runs; it is exact in binary, so that no count is spoiled by rounding
 SHORT, LONG = 8, 16  # steps of the trial runs
+SMALL_START = 2.0  # of a trial run, for a solver that fails on large states
 MOST_REPEATED = 2000  # steps of a solver that must be run again from the start for each of its states
 OMITS_STATES = (
     "The solver takes its steps, but it does not return a state for each of them. "
@@ -50,6 +51,8 @@ class Solver:
         counting = self.counting(len(y0))
         if counting.omits_states:
             raise UserCodeError(OMITS_STATES)
+        if counting.is_adaptive:
+            return self._adaptive_states(f, t0, y0, h, steps)
         if counting.extra_steps is None:
             raise UserCodeError(
                 f"The function {self.code.name} does not take the steps of size h that it is asked for."
@@ -67,9 +70,23 @@ class Solver:
         """Return the state after the solver's first step. Its clock starts from 0, so that t + h - t is exactly h."""
         return self.states(shifted(f, t), 0.0, y, h, 1)[0]
 
+    def _adaptive_states(self, f: Equation, t0: float, y0: Vector, h: float, steps: int) -> Vector:
+        """Run the solver over each interval of length h, which it may divide as it likes."""
+        states = [y0]
+        for index in range(steps):
+            times, rows = self.code.solve(shifted(f, t0 + index * h), 0.0, states[-1], h, 1, 1)
+            if times is not None and not np.isclose(times[-1], h):
+                raise UserCodeError(
+                    f"The function {self.code.name} chooses its own steps, and does not stop at the end time. "
+                    "Shorten its last step."
+                )
+            states.append(rows[-1])
+        return np.array(states[1:])
+
     def _every_state(self, f: Equation, t0: float, y0: Vector, h: float, steps: int) -> Vector:
         # Rounding can cost a solver its last step, and a multistep solver may need several steps to start.
-        for more in (0, 1, SHORT):
+        # A mechanical solver may compute a velocity from the next position, so its last row is not used.
+        for more in (0, 1, SHORT)[self.code.is_mechanical :]:
             try:
                 rows = self._run(f, t0, y0, h, steps + more)[self.counting(len(y0)).returns_start :]
             except UserCodeError as error:
@@ -103,7 +120,7 @@ class Solver:
 
     def _uses_past(self, size: int) -> bool:
         """Return whether a step of the solver depends on more than the present time and state."""
-        f = Trusted(lambda t, y: np.cos(t) * self.code.passes_time - y * y / 4)
+        f = Trusted(lambda t, y: np.cos(t) * self.code.passes_time - np.sin(y[::-1]))
         self.counting(size)
         try:
             with warnings.catch_warnings(action="ignore"):
@@ -133,17 +150,40 @@ class Solver:
             # A solver that chooses its own steps stops at the end time, or lengthens its steps on so simple an equation.
             gaps = np.diff(long)
             is_adaptive = np.isclose(long[-1], LONG * H) or (gaps[1:] > 1.1 * gaps[:-1]).any()
-            return Counting(None, False, True, returns_start, calls_a_step, bool(is_adaptive))
+            return Counting(None, False, not is_adaptive, returns_start, calls_a_step, bool(is_adaptive))
+        if self._divides_steps(size):
+            return Counting(None, False, False, returns_start, calls_a_step, is_adaptive=True)
         # If n counts points, then the step size (b - a)/(n - 1) differs between the two runs.
         counts_points = (
             has_interval and len(short) == SHORT and returns_start and not np.isclose(short[2], long[2])
         )
         return Counting(taken - SHORT + counts_points, bool(counts_points), True, returns_start, calls_a_step)
 
-    def _effect(self, size: int, steps: int) -> tuple[Vector, int]:
+    def _divides_steps(self, size: int) -> bool:
+        """Return whether the solver divides one step on an equation that needs that, and still ends at the right time."""
+        try:
+            times, _ = self.code.solve(Trusted(lambda t, y: -8 * y[::-1]), 0.0, np.ones(size), H, 1, 1)
+        except (UserCodeError, ArithmeticError):
+            return False
+        return (
+            times is not None
+            and len(times) > 2
+            and bool(np.isclose(times[-1], H) and (np.diff(times) > 0).all())
+        )
+
+    def _effect(self, size: int, steps: int, start: float = TRIAL_STATE) -> tuple[Vector, int]:
         """Return how much each state changes when the slope goes from 1 to 2, and how often f is called."""
-        equations = [constant(np.full(size, slope)) for slope in (1.0, 2.0)]
-        y0 = np.full(size, TRIAL_STATE)
-        with warnings.catch_warnings(action="ignore"):
-            low, high = (self.code.solve(f, 0.0, y0, H, steps, steps)[1][:, 0] for f in equations)
-        return (high - low if len(high) == len(low) else high), equations[1].evaluations
+        runs, unit = [], abs(TRIAL_VELOCITY) if self.code.is_mechanical else 1.0
+        for slope in (1.0, 2.0):
+            f, y0 = constant(np.full(size, slope)), np.full(size, start)
+            if self.code.is_mechanical:  # the slope of a position is its velocity
+                f, y0[size // 2 :] = constant(np.zeros(size)), slope * unit
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    runs.append(self.code.solve(f, 0.0, y0, H, steps, steps)[1][:, 0] / unit)
+            except UserCodeError as error:
+                if start == SMALL_START or is_final(error) or self.code.is_mechanical:
+                    raise
+                return self._effect(size, steps, SMALL_START)
+        low, high = runs
+        return (high - low if len(high) == len(low) else high), f.evaluations
