@@ -56,12 +56,17 @@ def test_code_that_fits_no_reading_is_refused():
 
 
 @pytest.mark.parametrize(
-    "change", ["h * f(t + h, y) / (1 - h * J)", "np.linalg.inv(np.eye(len(y)) - h * J) * h * f(t + h, y)"]
+    ("change", "is_right"),
+    [
+        ("h * f(t + h, y) / (1 - h * J)", True),
+        ("np.linalg.inv(np.eye(len(y)) - h * J) * h * f(t + h, y)", False),
+    ],
 )
-def test_a_step_that_returns_a_matrix_is_wrong(change):
+def test_a_step_that_returns_a_matrix_is_wrong_if_it_is_meant_for_arrays(change, is_right):
     mine = code("f, t, y, h", "J = f.jacobian(t + h, y)", f"return y + {change}")
     report = sw.check("linearized_implicit_euler", mine)
-    assert not report and "wrong for two unknowns" in report.text and "@" in report.text
+    assert bool(report) == is_right and "@" in report.text
+    assert ("one unknown only" if is_right else "wrong for two unknowns") in report.text
     assert runs_as("linearized_implicit_euler", mine, sw.Decay(k=1))
 
 

@@ -15,7 +15,7 @@ from ..method import Method
 from ..newton import SolveFailed
 from ..student.adapter import OwnMethod, adapted
 from ..student.code import expects_rows, is_final
-from ..student.forms import NotWritten, ReturnsMatrix
+from ..student.forms import NotWritten, ReturnsMatrix, uses_arrays
 from ..user_code import as_method
 from . import arrays, loops, words
 from .adaptive import adaptive_report
@@ -92,7 +92,7 @@ def report_on(method: Method, meant: Method | None = None, size: int | None = No
             problem, errors = _suited_problem(own, size)
             report = _report(own, problem, knowns, arrays.is_for_numbers(method.adapter.code))
             if errors and problem.size == 1 + own.mechanical:
-                report = _for_one_unknown(report, errors[0])
+                report = _for_one_unknown(report, errors[0], uses_arrays(own.adapter.code.function))
         except UserCodeError as error:
             is_unwritten = isinstance(error, NotWritten) or isinstance(error.__cause__, NotImplementedError)
             report = Report(False, str(error), is_unwritten=is_unwritten)
@@ -106,10 +106,12 @@ def report_on(method: Method, meant: Method | None = None, size: int | None = No
     return replace(report, remarks=[*report.remarks, printing]) if printing else report
 
 
-def _for_one_unknown(report: Report, error: UserCodeError) -> Report:
+def _for_one_unknown(report: Report, error: UserCodeError, is_for_arrays: bool) -> Report:
     """Return the report on code that has run with one unknown, but that gave this error with two."""
     if not isinstance(error, ReturnsMatrix):
         return replace(report, remarks=[*report.remarks, ONE_UNKNOWN])
+    if not is_for_arrays:
+        return replace(report, remarks=[*report.remarks, ONE_UNKNOWN, str(error)])
     if report:  # it has no slips, so that a run with one unknown, which is right, gets no warning
         return Report(False, f"{WRONG_FOR_SYSTEMS} {error}")
     return replace(report, remarks=[*report.remarks, str(error)])
@@ -122,8 +124,8 @@ def _report(method: OwnMethod, problem: Problem, meant: Sequence[Known], is_for_
     with contextlib.suppress(*FAILURES):
         if arrays.stores_whole_numbers(method, problem):
             return Report(False, HAS_MISTAKE, [arrays.WHOLE_NUMBERS], words.cost(0, None))
-    if solver and solver.counting(problem.size).is_adaptive:
-        return adaptive_report(solver, problem, meant)
+    if (adaptive := adaptive_report(method.adapter, problem, meant)) is not None:
+        return adaptive
     shared = arrays.shared_array(method, problem)
     depends = arrays.depends_on_sharing(method, problem) if shared else False
     if shared and depends and is_for_numbers and problem.size > 1 and not method.mechanical:

@@ -70,7 +70,9 @@ class Runs:
 
     def nearly_solved_method(self, knowns: Sequence[Known]) -> Known | None:
         """Return the implicit method that the code is close to. A search in a fixed interval needs this test."""
-        return self._nearest([k for k in _implicit(knowns) if k.order < 3], self.problem, NEARLY_SOLVED)
+        has_fixed_interval = self._states(replace(self.problem, scale=MAGNIFIED, coupling=WEAK)) is None
+        tolerance = 4 * NEARLY_SOLVED if has_fixed_interval else NEARLY_SOLVED
+        return self._nearest([k for k in _implicit(knowns) if k.order < 3], self.problem, tolerance)
 
     def has_verlets_positions(self) -> bool:
         """Return whether the positions obey x[n+1] = 2x[n] − x[n−1] + h²a[n], whatever the velocities are."""

@@ -10,7 +10,7 @@ from ..method import Method
 from ..order_conditions import order_of
 from . import words
 from .formula import Formula, differing, is_equal, tableau
-from .known import Known, known_methods
+from .known import Known, known_methods, named
 from .problem import Problem, order_from
 from .reading import formula_to_compare
 from .report import Report
@@ -18,6 +18,10 @@ from .report import Report
 ITERATION = (
     "The code makes a fixed number of passes of an iteration, and does not solve the implicit equation. "
     "So it is an explicit method with {} stages, and it has a stability limit."
+)
+ROUNDED = (
+    "Some coefficients are rounded decimals. This adds a small error, which matters when h is small. "
+    "Write them as fractions, such as 1/3."
 )
 KNOWN_SLOPES = "The new state is {}. This formula uses only slopes of this step that are already known."
 
@@ -43,6 +47,31 @@ class Pairing:
         """Whether the first slope is taken at the right state."""
         pairs = zip(self.got.stages[:1], self.wanted.stages, strict=False)
         return all(is_equal(got[part], wanted[part]) for got, wanted in pairs for part in got if part != "t")
+
+    @property
+    def is_only_rounded(self) -> bool:
+        """Whether the formulas differ, but only because the code has coefficients with few decimals, such as 0.3333."""
+        if len(self.got.stages) != len(self.wanted.stages) or not self.terms:
+            return False
+        pairs = [
+            *zip(self.got.stages, self.wanted.stages, strict=True),
+            (self.got.results, self.wanted.results),
+        ]
+        return all(
+            _is_rounded(got[part].get(key, 0), wanted[part].get(key, 0))
+            for got, wanted in pairs
+            for part in got
+            for key in differing(got[part], wanted[part])
+        )
+
+    @property
+    def only_lacks_last_slope(self) -> bool:
+        """Whether the code is the known formula without its last slope. Half an Euler step is too little to tell that."""
+        got, wanted, last = self.got, self.wanted, self.wanted.symbol(len(self.wanted.stages) - 1)
+        if len(got.stages) + 1 != len(wanted.stages) or (len(got.stages) == 1 and got.letter == "k"):
+            return False
+        missing = [key for part in got.results for key in differing(got.results[part], wanted.results[part])]
+        return self.terms == len(missing) > 0 and all(symbol == last for symbol, _ in missing)
 
     @property
     def only_times_differ(self) -> bool:
@@ -75,6 +104,17 @@ def explicit_report(
         slips, cost = list(filter(None, [slip, meant[0].idea])), words.cost(order, meant[0].order)
         return replace(report, summary=f"This is not {meant[0].label}.", slips=slips, cost=cost)
 
+    if rounded := next((pairing for pairing in pairings if pairing.is_only_rounded), None):
+        right = named(rounded.known, meant)
+        return replace(
+            report,
+            is_right=True,
+            summary=right.summary,
+            method=right.method,
+            order=right.order,
+            remarks=[ROUNDED],
+        )
+
     # A variant takes its first slope at another point. Code that does not do that was not meant to be the variant.
     intended = [pairing for pairing in pairings if meant and pairing.known is meant[0]]
     if intended and intended[0].starts_alike:
@@ -82,7 +122,9 @@ def explicit_report(
 
     def rank(pairing: Pairing) -> tuple[float, ...]:
         is_hinted = pairing.known is (meant[0] if meant else hint) and pairing.places <= 2
-        is_one_mistake = (is_hinted and not meant) or pairing.only_times_differ
+        is_one_mistake = (
+            (is_hinted and not meant) or pairing.only_times_differ or pairing.only_lacks_last_slope
+        )
         places = min(pairing.places, 1) if is_one_mistake else pairing.places
         if meant and pairing.known is not meant[0] and places > 1:  # a variant must be close to be preferred
             places += 1
@@ -108,6 +150,13 @@ def explicit_report(
     )
     formulas, comparison = (nearest.got, nearest.wanted), (problem, method, known.method)
     return replace(report, A=A, b=b, c=c, formulas=formulas, comparison=comparison)
+
+
+def _is_rounded(got: float, wanted: float) -> bool:
+    """Return whether `got` is a number that has no short decimal form, written with 3 to 8 decimals."""
+    return abs(wanted - round(wanted, 8)) > 1e-12 and any(
+        abs(got - round(got, places)) < 1e-12 and abs(got - wanted) < 10.0**-places for places in range(3, 9)
+    )
 
 
 def _is_iteration(A: Vector, b: Vector) -> bool:

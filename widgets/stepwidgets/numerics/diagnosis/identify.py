@@ -46,6 +46,10 @@ OWN_VELOCITIES = (
     "The positions obey Verlet's formula. The first step or the velocities differ from those of velocity Verlet, "
     "as they do in the leapfrog method, whose velocities belong to the middle of each step."
 )
+FIRST_ORDER = "Compared with the true positions and velocities at the ends of the steps, these results have only order 1."
+ONLY_POSITIONS = "The solver returns no velocities, so only its positions were checked."
+NOT_VERLET = "The new position is wrong. It should be 2·x − x_prev + h²·a, where a is the acceleration at x."
+OTHER_POSITIONS = "The positions are wrong. Return the velocities too, so that the mistake can be located."
 FLAT_ERROR = "On a test equation its error is {error}, and does not shrink with h. A solver with a tolerance behaves like this."
 PAIR = "This is a predictor-corrector pair. It predicts with {predictor}, and corrects once with {corrector}."
 PAIR_IS_OTHER = "Such a pair is an explicit method of its own, so it is not {meant}."
@@ -68,14 +72,17 @@ def report_on_formula(method: Method, problem: Problem, meant: Sequence[Known]) 
         return Report(False, f"This is not {meant[0].label}.", [NEVER_CALLS], words.cost(0, None))
     if not calls_a_step:
         return Report(False, f"{NEVER_CALLS} So its method cannot be read.")
+    if _omits_velocities(method) and (
+        equal := equal_method(method, problem, meant, compared=problem.size // 2)
+    ):
+        return replace(named(equal, meant), remarks=[ONLY_POSITIONS])
     uses_past = method.uses_past(problem.size)
     has_memory = method.own and not uses_past and _has_memory(method, problem)
     is_one_step = not (has_memory or uses_past)
     can_restart = not (has_memory or takes_earlier_values)
     report = None
-    with contextlib.suppress(
-        *FAILURES
-    ):  # correct code may fail on the artificial equations that read a formula
+    # Correct code may fail on the artificial equations that read a formula.
+    with contextlib.suppress(*FAILURES):
         if is_one_step and _splits_state(method, problem):
             problem = replace(problem, is_mechanical=True)
         report = _read_report(method, problem, meant, calls_a_step, is_one_step, can_restart)
@@ -100,6 +107,12 @@ def _solves_mechanics(method: Method) -> bool:
     return isinstance(method, OwnMethod) and method.mechanical and bool(method.adapter.solver)
 
 
+def _omits_velocities(method: Method) -> bool:
+    return isinstance(method, OwnMethod) and any(
+        h.omits_velocities for h in method.adapter.code.habits.values()
+    )
+
+
 def _passes(report: Report) -> int:
     """Return how many slopes of an explicit step are taken at the time of its last slope."""
     return 0 if report.c is None else int(np.isclose(report.c, report.c[-1:]).sum())
@@ -115,8 +128,9 @@ def _equivalent_report(
         return replace(named(equal, meant), remarks=[ROUNDED] if runs.noise else [])
     if _solves_mechanics(method) and runs.has_verlets_positions():
         verlet = next(known for known in knowns if known.key in ("verlet", "velocity_verlet"))
-        if order_from(problem.errors(method)):
-            return replace(named(verlet, meant), remarks=[OWN_VELOCITIES])
+        if order := order_from(problem.errors(method)):
+            remarks = [OWN_VELOCITIES] if order > 1 else [OWN_VELOCITIES, FIRST_ORDER]
+            return replace(named(verlet, meant), remarks=remarks, order=order)
     if read is not None and _is_settled(read):
         return None
     if pair := runs.pair():
@@ -173,9 +187,18 @@ def _read_report(
 
 def _unreadable_report(method: Method, problem: Problem, meant: Sequence[Known]) -> Report:
     order, hint = order_from(problem.errors(method)), method_in_name(method.label)
+    # Books linearize implicit methods for equations that do not depend on t, and keep their names.
+    if (
+        hint
+        and hint.is_implicit
+        and order_from(replace(problem, is_timed=False).errors(method)) >= hint.order
+    ):
+        hint = None
     known = meant[0] if meant else hint if hint and 0 < order < hint.order else None
     comparison = (problem, method, known.method if known else None)
     slips = departure(method, problem, known) if known else None
+    if known and slips and _omits_velocities(method):  # the velocities are estimates, so they show no place
+        slips = [NOT_VERLET if "verlet" in (known.key or "") else OTHER_POSITIONS]
     if known and slips:
         summary, cost = f"This is not {known.label}.", words.cost(order, known.order)
         return Report(False, summary, slips, cost, order=order, comparison=comparison)
@@ -217,7 +240,7 @@ def _one_step_report(method: Method, problem: Problem, meant: Sequence[Known]) -
     simplest = formula.without_parts([] if problem.is_timed else ["t"]).without_repeats().without_unused()
     A, b, c = tableau(simplest) or (None, None, None)
     report = replace(report, A=A, b=b, c=c, formulas=(simplest, None))
-    if not meant and hint and _has_lost_a_slope(formula, equal, hint):
+    if not (meant or _solves_mechanics(method)) and hint and _has_lost_a_slope(formula, equal, hint):
         meant = [hint]
     elif report:
         return report

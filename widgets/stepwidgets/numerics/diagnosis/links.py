@@ -161,7 +161,7 @@ def _shape_mistake(code: LinkCode, links: Samples, measured: Vector) -> str:
             return "The function returns the corrections, and not the new points. Add each correction to its point."
         return f"The result changes when both points are shifted by the same amount. It should depend only on the vector from {a} to {b}."
     extra = (measured - _expected(code, links))[:, 0]
-    if is_force and _agree(extra, np.broadcast_to(extra[0], extra.shape)):
+    if is_force and np.abs(extra[0]).max() > 1e-6 and _agree(extra, np.broadcast_to(extra[0], extra.shape)):
         return f"The function adds the constant force {_vector(extra[0])}. Return only the spring's force, because the lesson adds gravity itself."
     if is_force and not _agree(measured[:, 0], -measured[:, 1]):
         if not np.abs(measured).sum(axis=2).min(axis=1).any():

@@ -17,6 +17,7 @@ OFF_BY_ONE = "The count of steps is off by one."
 WRONG_COUNT = "The count of steps is wrong."
 TAKEN = "The solver needs {needed} steps to reach the end time, but it takes {taken}. Check the range of its loop."
 POINTS = "The solver treats {name} as the number of points, so it takes one step fewer than {name}."
+STORES_FIRST = "The solver stores each state before its step, so the result of its last step is not returned."
 ROUNDING = (
     "Rounding can change the count of steps. From t = 0 to t = {end:g} with h = 0.1, the solver takes {taken} steps. "
     "Compute the count with round."
@@ -53,9 +54,8 @@ def faults(solver: Solver, problem: Problem) -> Iterator[Fault]:
         yield Fault(f"{WRONG_COUNT} {taken}", hides_formula=True)
         return
     early, late = (_run(solver, problem, constant(np.ones(problem.size)), t0, STEPS)[1] for t0 in (0.0, 1.0))
-    given = problem.size // (
-        1 + problem.is_mechanical
-    )  # the leapfrog method does not store the first velocity
+    # The leapfrog method does not store the first velocity.
+    given = problem.size // (1 + problem.is_mechanical)
     if counting.returns_start and not np.allclose(early[0, :given], problem.y0[:given]):
         yield Fault(WRONG_START, hides_formula=True)
         return
@@ -91,6 +91,8 @@ def _count_faults(solver: Solver, problem: Problem, extra: int) -> Iterator[Faul
     may_count_points = name and "step" not in name.lower() and not roles & {Role.END, Role.SPAN}
     if extra == -1 and may_count_points:
         yield Fault(POINTS.format(name=name), is_mistake=False)
+    elif extra == -1 and _stores_before_stepping(solver, problem):
+        yield Fault(STORES_FIRST, is_mistake=False)
     elif extra:  # a run that ends one step away has an error of order h
         taken = TAKEN.format(needed=STEPS, taken=STEPS + extra)
         yield Fault(f"{OFF_BY_ONE if abs(extra) == 1 else WRONG_COUNT} {taken}", order=1)
@@ -99,6 +101,15 @@ def _count_faults(solver: Solver, problem: Problem, extra: int) -> Iterator[Faul
             if (count := _steps_taken(solver, problem, steps / 10, 0.1)) != steps:
                 yield Fault(ROUNDING.format(end=steps / 10, taken=count), is_mistake=False)
                 return
+
+
+def _stores_before_stepping(solver: Solver, problem: Problem) -> bool:
+    """Return whether the solver takes every step, and its last state cannot be mistaken for that at the end time."""
+    counting, f = solver.counting(problem.size), constant(np.ones(problem.size))
+    times, rows = _run(solver, problem, f, 0.0, STEPS)
+    is_clear = times is not None or not {Role.END, Role.SPAN, Role.TIMES} & {*solver.code.roles}
+    takes_every_step = f.evaluations >= STEPS * counting.calls_a_step and len(rows) == STEPS
+    return is_clear and takes_every_step and not solver.uses_past(problem.size)
 
 
 def _clock_faults(solver: Solver, problem: Problem, ignores_start_time: bool) -> Iterator[Fault]:

@@ -57,8 +57,13 @@ def method_in_name(name: str) -> Known | None:
     return None
 
 
-def equal_method(method: Method, problem: Problem, meant: Sequence[Known]) -> Known | None:
-    """Return the one-step method whose runs agree with the code's, trying the intended ones first."""
+def equal_method(
+    method: Method, problem: Problem, meant: Sequence[Known], compared: int | None = None
+) -> Known | None:
+    """Return the one-step method whose runs agree with the code's, trying the intended ones first.
+
+    If `compared` is given, only that many components of each state count.
+    """
     run = functools.cache(lambda its_problem: its_problem.run(method, H, STEPS))
     knowns = [*meant, *known_methods()]
     if takes_previous_position(method):
@@ -67,7 +72,7 @@ def equal_method(method: Method, problem: Problem, meant: Sequence[Known]) -> Kn
         if isinstance(known.method, Multistep) or (known.method.mechanical and not problem.is_mechanical):
             continue
         its_problem = problem.suited_to(known.method)
-        if np.abs(run(its_problem) - _known_run(known, its_problem)).max() < known.tolerance:
+        if np.abs(run(its_problem) - _known_run(known, its_problem))[:, :compared].max() < known.tolerance:
             return known
     return None
 

@@ -51,7 +51,7 @@ def multistep_report(
         order = order_from(problem.errors(method)) if slips else order
     elif not slips and can_restart and (start := _order_of_start(method, problem, found.steps)) < order:
         poor_start = POOR_START.format(got=start, needed=order - 1)
-        if start > 1 and not meant:  # many books start with Euler steps, and accept the lower order
+        if 1 < start == order - 1 and not meant:  # many books start with simpler steps, and accept this loss
             summary = (
                 f"This is {known.label}, but its starting values lower its order from {order} to {start}."
             )

@@ -22,16 +22,14 @@ from . import forms
 from .equations import changes_with_time, changes_with_velocity, constant, shifted
 from .forms import Form
 from .guard import Guard, place_of
-from .roles import WANTED, Role, Shape, read_signature
+from .roles import SETTINGS, WANTED, Role, Shape, read_signature
 from .trial import is_guessed, tried_signature
 
 #: A trial call uses values that are far apart, so that each one is recognised where the code passes it on.
 TRIAL_TIME, TRIAL_STATE, TRIAL_VELOCITY, TRIAL_STEP = 0.25, 1000.0, -300.0, 2.0**-10
 BOTH_ORDERS = "The code calls f both as f(t, y) and as f(y, t). Use the same order in every call."
-SHORTENS = (
-    "The function {} returned a time before t + h, so it seems to choose its own step size. Such a step cannot be run "
-    "or read here. Give the function that takes one step of size h, or the whole solver."
-)
+MOST_PARTS = 2000  # into which a step that chooses its own size may divide h
+TOO_SHORT = "The function {} chooses its own step size, and it did not reach t + h in {:,} steps."
 NEEDS_MORE = (
     "This acceleration depends on the {}, but your solver calls it without that. Call it as a(t, x, v)."
 )
@@ -56,10 +54,12 @@ class Habits:
     is_recognised: bool = False  # a trial call has shown the order of what it passes on and returns
     returns_velocity_first: bool = False
     passes_velocity_first: bool = False
-    returns_time: bool = False  # as the first result of a step on single numbers
-    places: tuple[int | None, int, int] | None = (
-        None  # of a mechanical solver's times, positions and velocities
-    )
+    #: Where a step's results hold the new time, and where they hold the size that it proposes for the next step.
+    place_of_time: int | None = None
+    place_of_step: int | None = None
+    #: Where a mechanical solver's results hold the times, the positions and the velocities.
+    places: tuple[int | None, int, int] | None = None
+    omits_velocities: bool = False
 
 
 class StudentCode:
@@ -88,8 +88,28 @@ class StudentCode:
         self, f: Equation, t: float, y: Vector, h: float, earlier: Mapping[Role, Vector] | None = None
     ) -> Vector:
         """Return the state after one step. `earlier` has the previous state and slope, for code that takes them."""
+        *_, (_, state) = self.own_steps(f, t, y, h, earlier)
+        return state
 
-        def attempt(habits: Habits) -> Vector:
+    def own_steps(
+        self, f: Equation, t: float, y: Vector, h: float, earlier: Mapping[Role, Vector] | None = None
+    ) -> Iterator[tuple[float, Vector]]:
+        """Yield the time and the state after each call, up to t + h. A step that chooses its own size needs several calls."""
+        end = t + h
+        for _ in range(MOST_PARTS):
+            t, y, proposed = self._one_call(f, t, y, h, earlier)
+            yield t, y
+            if not end - t > 1e-9 * h + 4 * np.spacing(abs(end)):
+                return
+            h = min(proposed, end - t)
+        raise UserCodeError(TOO_SHORT.format(self.name, MOST_PARTS))
+
+    def _one_call(
+        self, f: Equation, t: float, y: Vector, h: float, earlier: Mapping[Role, Vector] | None
+    ) -> tuple[float, Vector, float]:
+        """Return the new time, the new state, and the size for the next step."""
+
+        def attempt(habits: Habits) -> tuple[float, Vector, float]:
             if habits.form is Form.SCALAR and not habits.is_recognised:
                 self._recognise(habits, len(y))
             values = {
@@ -98,11 +118,16 @@ class StudentCode:
             result = self._call(values | self._equation(f, habits, t, y, h) | {Role.TIME: t, Role.STEP: h}, t)
             if result is None and not np.array_equal(np.ravel(values[Role.STATE]), y):
                 result = values[Role.STATE]  # the code changed y in place
-            if isinstance(result, tuple) and len(result) > 1 and isinstance(result[0], float):
-                is_time = habits.returns_time or (np.ndim(result[1]) > 0 and Role.TIME in self.roles)
-                if is_time and t < result[0] < t + 0.999 * h:
-                    raise UserCodeError(SHORTENS.format(self.name))
-            return forms.new_state(self.name, result, len(y), t + h)
+            if isinstance(result, tuple) and not habits.is_recognised:
+                self._recognise(habits, len(y))
+            if habits.place_of_time is None or not isinstance(result, tuple):
+                return t + h, forms.new_state(self.name, result, len(y), t + h), h
+            time, size = (
+                result[place] if place is not None else h
+                for place in (habits.place_of_time, habits.place_of_step)
+            )
+            state = forms.new_state(self.name, result, len(y), time)
+            return (time if t <= time < t + 0.999 * h else t + h), state, (size if size > 0 else h)
 
         return self._in_any_form(attempt, len(y))
 
@@ -128,12 +153,15 @@ class StudentCode:
                 given = self._equation(f, habits, start, y0, steps * h, offset=t0 - start)
                 given[Role.STATE] = habits.form.of(y0)
             result = self._call(given | interval | {Role.TIMES: start + h * np.arange(steps + 1)}, t0, steps)
-            if (
-                self.is_mechanical and not habits.is_recognised
-            ):  # the first run is the one that counts the steps
+            # The first run is the one that counts the steps.
+            if self.is_mechanical and not habits.is_recognised:
                 habits.places, habits.is_recognised = forms.places_in_motion(self.name, result), True
+                habits.omits_velocities = not habits.places and forms.has_only_positions(result, y0)
             if habits.places:
                 times, rows = forms.motion(self.name, result, habits.places, y0)
+            elif habits.omits_velocities:
+                times, positions = self._states(result, start, y0[: len(y0) // 2], h, end)
+                rows = forms.with_velocities(positions, y0, h)
             else:
                 times, rows = self._states(result, start, y0, h, end)
             return None if times is None else times + (t0 - start), rows
@@ -263,19 +291,21 @@ class StudentCode:
                 habits.returns_velocity_first = bool(second) and first[0] == y[0] != second[0][0]
         else:
             values: dict[Role, Any] = {
-                Role.STATE: y[0],
-                Role.PREVIOUS: y[0],
-                Role.PREVIOUS_SLOPE: zero[0],
+                Role.STATE: habits.form.of(y),
+                Role.PREVIOUS: habits.form.of(y),
+                Role.PREVIOUS_SLOPE: habits.form.of(zero),
                 Role.TIME: TRIAL_TIME,
                 Role.STEP: TRIAL_STEP,
             }
             values |= trial._equation(constant(zero), habits, TRIAL_TIME, y, TRIAL_STEP)
             # The first call of f shows the order. The code may then fail, as a search in a fixed interval does.
-            with contextlib.suppress(UserCodeError):
+            with contextlib.suppress(UserCodeError, ArithmeticError), np.errstate(all="ignore"):
                 result = trial._call(values, TRIAL_TIME)
-                habits.returns_time = isinstance(result, tuple) and np.array_equal(
-                    result[0], TRIAL_TIME + TRIAL_STEP
-                )
+                for place, part in enumerate(result if isinstance(result, tuple) else ()):
+                    if isinstance(part, float) and part == TRIAL_TIME + TRIAL_STEP:
+                        habits.place_of_time = place
+                    elif isinstance(part, float) and TRIAL_STEP < part <= 20 * TRIAL_STEP:
+                        habits.place_of_step = place
         habits.is_recognised = True
 
     def _equation(
@@ -355,6 +385,7 @@ class StudentCode:
         return [0 if habits.time_comes_first else len(numbers) - 1]
 
     def _call(self, values: Mapping[Role, Any], t: float, steps: int = 1) -> Any:
+        values = {**SETTINGS, **values}
         ordered = [values[role] for role in self._in_order]
         named = {name: values[role] for name, role in self._by_name}
 
@@ -402,7 +433,10 @@ class StudentCode:
 
 def function_of(given: Any) -> Any:
     """Return the function that takes the step. For an object with a method `step`, it is that method."""
-    return given.step if callable(getattr(given, "step", None)) and not callable(given) else given
+    is_static = isinstance(inspect.getattr_static(given, "step", None), staticmethod | classmethod)
+    return (
+        given.step if is_static or (callable(getattr(given, "step", None)) and not callable(given)) else given
+    )
 
 
 def is_final(error: UserCodeError) -> bool:

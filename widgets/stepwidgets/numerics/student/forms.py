@@ -1,5 +1,6 @@
 """Give a student's code its numbers as an array, a list, a single number or rows, and read what it returns."""
 
+import contextlib
 import inspect
 import re
 import reprlib
@@ -38,12 +39,19 @@ class Form(Enum):
         return list(values) if self is Form.LIST else values[0]
 
 
+def uses_arrays(function: Callable[..., Any]) -> bool:
+    """Return whether the code shows a sign that it is meant for arrays. Without its code, that is assumed."""
+    code = getattr(function, "__code__", None)
+    return code is None or bool(ARRAY_WORDS.intersection(code.co_names))
+
+
 def seems_for_numbers(function: Callable[..., Any], is_solver: bool) -> bool:
     """Return whether the code is a solver or an iteration that shows no sign of working on arrays."""
-    code = getattr(function, "__code__", None)
-    if code is None or ARRAY_WORDS.intersection(code.co_names):
+    if uses_arrays(function):
         return False
-    return is_solver or (has_loop(function) and not {"len", "zip", "enumerate"}.intersection(code.co_names))
+    return is_solver or (
+        has_loop(function) and not {"len", "zip", "enumerate"} & {*function.__code__.co_names}
+    )
 
 
 def forms_to_try(function: Callable[..., Any], size: int, is_solver: bool) -> list[Form]:
@@ -137,8 +145,10 @@ def solution(
     if not _is_several_things(result, len(y0)):
         table = real_array(name, result)
         for rows in (table, table.T) if table.ndim == 2 and len(y0) not in table.shape else ():
-            if np.array_equal(rows[0], [t0, *y0]):  # each row starts with its time
-                return rows[:, 0], rows[:, 1:]
+            is_numbered = rows.shape[1] > len(y0) + 1 and np.array_equal(rows[:, 0], range(len(rows)))
+            for own in (rows[:, 1:], rows) if is_numbered else (rows,):
+                if np.array_equal(own[0, : 1 + len(y0)], [t0, *y0]):  # each row starts with its time
+                    return own[:, 0], own[:, 1 : 1 + len(y0)]
         return None, _rows(name, table, y0)
 
     def likeness_to_times(values: Vector) -> tuple[float, ...]:
@@ -188,10 +198,27 @@ def motion(
     return times, np.hstack([x[:length], v[:length]])
 
 
+def has_only_positions(result: Any, y0: Vector) -> bool:
+    """Return whether a mechanical solver's first run has returned its positions at all times, but no velocities."""
+    with contextlib.suppress(UserCodeError):
+        positions = solution("", result, 0.0, y0[: len(y0) // 2], 1.0, 0.0)[1]
+        return len(positions) > len(y0) and bool((positions >= y0[0]).all())
+    return False
+
+
+def with_velocities(positions: Vector, y0: Vector, h: float) -> Vector:
+    """Return whole states, whose velocities are the central differences of the positions, as in Verlet's method."""
+    velocities = np.gradient(positions, h, axis=0) if len(positions) > 1 else 0 * positions
+    velocities[0] = y0[len(y0) // 2 :]
+    return np.hstack([positions, velocities])
+
+
 def _as_columns(result: Any, size: int) -> Any:
     """Return the times and the states as a tuple, if the result holds both of them in another way."""
     if hasattr(result, "t") and hasattr(result, "y"):
         return result.t, result.y
+    if isinstance(result, dict) and result and all(isinstance(key, int | float) for key in result):
+        return list(result), list(result.values())
     if isinstance(result, dict) and len(result) == 2:
         return tuple(result.values())
     if not isinstance(result, list) or not result:

@@ -24,6 +24,8 @@ class Role(IntEnum):
     ACCELERATION = auto()
     FORCE = auto()  # a second way to get the acceleration, as in (x, v, a, dt, force)
     MASS = auto()
+    TOLERANCE = auto()
+    MOST_PASSES = auto()  # of an iteration
 
 
 class Shape(Enum):
@@ -64,7 +66,7 @@ NAMES = {
     Role.END: (
         r"[tx]_?(?:f|end|final|max|stop)|(?:end|final|total|stop|max)_?(?:time|t|x)|end|stop|duration",
         r"(?-i:T)|b|t_?1",
-        r"[tx]_?n|x_?1",
+        r"[tx]_?n|x_?1|[tx]",
     ),
     Role.SPAN: (r"[tx]?_?(?:span|interval|range)|time_(?:span|interval|range)", "", ""),
     Role.COUNT: (r"(?:n|num|number)(?:_of)?_?(?:steps?|points|pts|iter.*)|steps|n_?t|n_?max", r"n", r"m|num"),
@@ -80,11 +82,15 @@ NAMES = {
         "",
     ),
     Role.PREVIOUS_SLOPE: (rf"(?:f|k|slope){_EARLIER}|(?:prev|previous|old|last)_?(?:f|slope)", "", ""),
-    Role.VELOCITY: (rf"vel(?:ocity|ocities)?{_NOW}|[xqy]_?dot|speed", rf"vs?{_NOW}", r"p|omega|ω|w"),
+    Role.VELOCITY: (
+        rf"vel(?:ocity|ocities)?{_NOW}|[xqy]_?dot|speed",
+        rf"vs?{_NOW}",
+        rf"(?:p|omega|ω){_NOW}|w",
+    ),
     Role.ACCELERATION: (
         r"(?:.*_)?acc(?:el(?:eration)?)?s?(?:_.*)?|a_?(?:func|fn|of_?x)|forces?(?:_.*)?",
-        rf"a{_NOW}",
-        r"f|g|func",
+        rf"a{_NOW}|a{_EARLIER}",
+        r"f|g|func|alpha",
     ),
     Role.FORCE: (r"(?:.*_)?acc(?:el(?:eration)?)?s?(?:_.*)?|forces?(?:_.*)?", "", r"f|func"),
     Role.MASS: (r"mass(?:es)?", r"m", ""),
@@ -117,10 +123,22 @@ LAYOUTS: list[Layout] = [
             ((Role.END, Role.STEP), (Role.TIME,)),
             ((Role.END, Role.COUNT), (Role.TIME,)),
             ((Role.SPAN, Role.STEP), ()),
+            ((Role.SPAN, Role.COUNT), ()),
             ((Role.TIMES,), ()),
         )
     ),
 ]
+#: A solver with a tolerance may choose all its steps itself.
+ADAPTIVE_LAYOUTS: list[Layout] = [
+    (Shape.SOLVER, (*_SOLVER, Role.SPAN), (Role.JACOBIAN,)),
+    (Shape.SOLVER, (*_SOLVER, Role.TIME, Role.END), (Role.JACOBIAN,)),
+]
+#: Code of any shape may have these settings. If one has no default, it gets the value in SETTINGS.
+SETTING_NAMES = {
+    Role.TOLERANCE: r"(?:.*_|[arxf])?tol(?:erance)?|eps(?:ilon)?",
+    Role.MOST_PASSES: r"max_?it(?:er.*|s)?|it(?:er)?_?max",
+}
+SETTINGS = {Role.TOLERANCE: 1e-6, Role.MOST_PASSES: 100}
 USUAL = (Role.F, Role.TIME, Role.STATE, Role.STEP)
 MOST_PARAMETERS = 8
 
@@ -153,19 +171,44 @@ def read_signature(name: str, function: Callable[..., Any]) -> Signature:
             Shape.STEP,
             tuple((inspect.Parameter(n, kind), role) for n, role in zip("ftyh", USUAL, strict=True)),
         )
+    settings = {
+        p.name: role
+        for p in named
+        for role, pattern in SETTING_NAMES.items()
+        if re.fullmatch(pattern, p.name, re.IGNORECASE)
+    }
+    may_adapt = Role.TOLERANCE in settings.values() and not _counts_span(function)
+    layouts = [*LAYOUTS, *ADAPTIVE_LAYOUTS] if may_adapt else LAYOUTS
+    named = [p for p in named if p.name not in settings]
     required = [p for p in named if p.default is p.empty]
     # A parameter with a default is left alone if the others make a whole step, unless the state is a start value.
     is_short = len(required) <= MOST_PARAMETERS and len(named) <= 2 * MOST_PARAMETERS
     found = _best(required) if is_short else None
     if found and found.shape is Shape.STEP and not found.name_of(Role.STATE).endswith("0"):
-        found = _best(named, [(Shape.STEP, tuple(found.roles), (Role.TIME,))])
+        spare = sorted({Role.TIME, Role.PREVIOUS, Role.PREVIOUS_SLOPE} - {*found.roles})
+        found = _best(named, [(Shape.STEP, tuple(found.roles), tuple(spare))])
     elif is_short:
-        found = _best(named)
+        found = _best(named, layouts)
     if found is None:
         raise TypeError(
             f"{name} takes {signature}, and these parameters fit no shape of code that can be run. {WANTED}"
         )
-    return found
+    parameters = signature.parameters
+    roles = {
+        name: role for name, role in settings.items() if parameters[name].default is inspect.Parameter.empty
+    }
+    roles |= {parameter.name: role for parameter, role in found.parameters}
+    return Signature(found.shape, tuple((p, roles[name]) for name, p in parameters.items() if name in roles))
+
+
+def _counts_span(function: Callable[..., Any]) -> bool:
+    """Return whether the code uses a parameter such as `tspan` as an array of all the times."""
+    try:
+        return bool(
+            re.search(r"(len\(|enumerate\(|in )\w*span|span\.(size|shape)", inspect.getsource(function))
+        )
+    except (OSError, TypeError):
+        return False
 
 
 def _best(parameters: Sequence[inspect.Parameter], layouts: Sequence[Layout] = LAYOUTS) -> Signature | None:
@@ -183,8 +226,15 @@ def _best(parameters: Sequence[inspect.Parameter], layouts: Sequence[Layout] = L
             ):
                 continue
             if set(needed) <= set(given) and (rank := _rank(given)) > best_rank:
-                pairs = tuple((p, role) for p, role in zip(parameters, roles, strict=True) if role)
-                best, best_rank = Signature(shape, pairs), rank
+                found = Signature(
+                    shape, tuple((p, role) for p, role in zip(parameters, roles, strict=True) if role)
+                )
+                # A plain t or x is the end time only if another parameter, such as t0, is the start time.
+                if (
+                    found.name_of(Role.END) not in ("t", "x")
+                    or found.name_of(Role.TIME) == found.name_of(Role.END) + "0"
+                ):
+                    best, best_rank = found, rank
     return best
 
 

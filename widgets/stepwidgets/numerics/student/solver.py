@@ -134,6 +134,8 @@ class Solver:
         (short, short_calls), (long, long_calls) = self._effect(size, SHORT), self._effect(size, LONG)
         calls_a_step = max(1, round((long_calls - short_calls) / (LONG - SHORT)))
         has_interval = Role.COUNT in self.code.roles and Role.STEP not in self.code.roles
+        if long_calls < 1.75 * short_calls and np.isclose(long[-1], LONG * H) and self._skips_times(size):
+            return Counting(None, False, False, bool(short[0] == 0), calls_a_step, is_adaptive=True)
         if len(long) == len(short) == 1 and long[0]:
             taken = short[0] / (long[0] - short[0]) * (LONG - SHORT) if long[0] != short[0] else SHORT
             extra = round(taken - SHORT) if abs(abs(taken - SHORT) - 1) < 1e-6 else 0
@@ -158,6 +160,18 @@ class Solver:
             has_interval and len(short) == SHORT and returns_start and not np.isclose(short[2], long[2])
         )
         return Counting(taken - SHORT + counts_points, bool(counts_points), True, returns_start, calls_a_step)
+
+    def _skips_times(self, size: int) -> bool:
+        """Return whether the solver takes steps that are much longer than H on the equation y' = 1."""
+        times: list[float] = []
+
+        def slope(t: float, y: Vector) -> Vector:
+            times.append(t)
+            return np.ones(size)
+
+        with warnings.catch_warnings(action="ignore"):
+            self.code.solve(Trusted(slope), 0.0, np.full(size, SMALL_START), H, 8 * LONG, 8 * LONG)
+        return bool(np.diff(np.sort(times)).max(initial=0) > 8 * H)
 
     def _divides_steps(self, size: int) -> bool:
         """Return whether the solver divides one step on an equation that needs that, and still ends at the right time."""
