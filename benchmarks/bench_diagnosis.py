@@ -15,7 +15,8 @@ from .students.grading import is_located, names_line
 from .students.methods import FROM_BOOKS
 from .students.mutate import mutants
 
-SEEDS = {"first": 1, "fresh": 2}
+SEEDS = {"first": 1, "fresh": 2, "third": 3}
+UNMUTATED = ("varied", "tutorials", "homework", "last")  # sets that only look for false accusations
 MUTANTS = 7  # of each sample
 Outcomes = dict[str, list[bool]]
 
@@ -25,7 +26,8 @@ def meant_by(sample: Sample) -> Any:
 
 
 def is_warned_of(sample: Sample) -> bool:
-    system = sw.Mechanical(lambda t, q, v: -q, [1.0], [0.0]) if "x, " in sample.call else sw.Decay(k=1)
+    is_mechanical = "x, " in sample.call or sample.state == "mechanical"
+    system = sw.Mechanical(lambda t, q, v: -q, [1.0], [0.0]) if is_mechanical else sw.Decay(k=1)
     with warnings.catch_warnings(action="ignore"):
         return "mistake" in sw.simulate(system, sample.load(), h=0.1, steps=10).verdict.text
 
@@ -62,6 +64,14 @@ def outcomes(name: str, seed: int) -> Outcomes:
     return found
 
 
+def accusations() -> Outcomes:
+    found: Outcomes = defaultdict(list)
+    for sample in (sample for name in UNMUTATED for sample in samples(name)):
+        found["accused, with `meant`"].append(not sw.diagnose(sample.load(), meant=meant_by(sample)))
+        found["accused, without `meant`"].append(not sw.diagnose(sample.load()))
+    return found
+
+
 def public_outcomes() -> Outcomes:
     found: Outcomes = defaultdict(list)
     for sample in samples("public"):
@@ -95,5 +105,6 @@ def rows(name: str, found: Outcomes) -> Iterator[Row]:
 def run() -> Iterator[Row]:
     for name, seed in SEEDS.items():
         yield from rows(f"{name} set", outcomes(name, seed))
+    yield from rows("other correct code", accusations())
     yield from rows("public questions", public_outcomes())
     yield Row("slowest diagnosis with its display, CPU time", 1e3 * slowest(), "ms", "budget", 500)

@@ -1,4 +1,4 @@
-"""Draw the gallery's picture of each named lesson from its own run: python -m tests.thumbnails NAME..."""
+"""Draw the gallery's picture of each named lesson or lab from its own run: python -m tests.thumbnails NAME..."""
 
 import sys
 
@@ -13,6 +13,21 @@ from stepwidgets.panels import Text
 from .claims import table
 
 WIDTH, HEIGHT, DPI = 4.0, 2.0, 110
+
+
+def planet_step(x, v, a, dt):
+    return x + dt * v, v + dt * a(x)
+
+
+def soft_force(a, b, k, rest):
+    return k * (np.linalg.norm(b - a) - rest) * (b - a)
+
+
+#: The picture of a lab shows one of its broken simulations. The keys are the names of the notebooks.
+LABS = {
+    "18_integrator_lab": ("verlet", {"scene": "orbit", "step": planet_step}, "plane"),
+    "19_cloth_lab": ("constraints", {"force": soft_force, "k": 200}, "yours_1", 0.25),
+}
 
 
 def draw(name, settings=(), wanted=None, t=None):
@@ -48,4 +63,6 @@ def draw(name, settings=(), wanted=None, t=None):
 
 if __name__ == "__main__":
     for name in sys.argv[1:]:
-        draw(name, *table(name, "THUMBNAIL")).save(catalogue.FOLDER / name / "thumbnail.png", optimize=True)
+        picture = draw(*LABS[name]) if name in LABS else draw(name, *table(name, "THUMBNAIL"))
+        file = f"{name}.png" if name in LABS else f"{name}/thumbnail.png"
+        picture.save(catalogue.FOLDER / file, optimize=True)

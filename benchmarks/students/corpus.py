@@ -2,7 +2,8 @@
 
 A sample starts with a line `## method | state | call`. The method is the one that was meant, or `-` if it has no name.
 The state is `number`, `list` or `array`. The call shows the oracle how to run the code, which it knows as `mine`: that
-is the last function of the sample, unless the sample sets `mine` itself.
+is the last function of the sample, unless the sample sets `mine` itself. A sample that is never mutated has `-` for its
+call, and `ode` or `mechanical` for its state.
 """
 
 import ast

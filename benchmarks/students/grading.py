@@ -6,7 +6,7 @@ ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh")
 #: The words with which a report names each of the oracle's places.
 WORDS = {
     **{f"stage {i + 1}": rf"The {ordinal} (slope|acceleration)" for i, ordinal in enumerate(ORDINALS)},
-    "update": r"new (state|position|velocity)( y\[n\+1\])? is|slope f\[|implicit equation|passes of an iteration",
+    "update": r"new (state|position|velocity)( y\[n\+1\])? is|slope f\[|implicit equation|linear system is|passes of an iteration",
     "start": r"starting values|does not start from",
     "clock": r"The clock|times that the solver returns|Every slope is taken|step size is wrong",
     "count": r"count of steps (is|or)|range of its loop|inside the loop",

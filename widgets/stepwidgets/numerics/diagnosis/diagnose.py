@@ -14,8 +14,8 @@ from ..equation import UserCodeError
 from ..method import Method
 from ..newton import SolveFailed
 from ..student.adapter import OwnMethod, adapted
-from ..student.code import expects_rows, is_final
-from ..student.forms import NotWritten, ReturnsMatrix, uses_arrays
+from ..student.code import Habits, expects_rows, is_final
+from ..student.forms import Form, NotWritten, ReturnsMatrix, uses_arrays
 from ..user_code import as_method
 from . import arrays, loops, words
 from .adaptive import adaptive_report
@@ -151,6 +151,9 @@ def _report(method: OwnMethod, problem: Problem, meant: Sequence[Known], is_for_
         if not slips:
             raise
         report = Report(False, HAS_MISTAKE, order=max(fault.order or 0 for fault in faults))
+    may_be_for_numbers = not (method.mechanical or shared or uses_arrays(method.adapter.code.function))
+    if may_be_for_numbers and problem.size > 1 and report.order and not (report or report.formulas):
+        report = _report_on_numbers(method, problem, meant) or report
     if shared and not report and depends is not False:
         slips.insert(0, shared.sentences)
     report = replace(report, remarks=[*report.remarks, *remarks])
@@ -169,6 +172,16 @@ def _report(method: OwnMethod, problem: Problem, meant: Sequence[Known], is_for_
     )
     slips += report.slips
     return replace(report, is_right=False, summary=summary, method=None, order=order, slips=slips, cost=cost)
+
+
+def _report_on_numbers(method: OwnMethod, problem: Problem, meant: Sequence[Known]) -> Report | None:
+    """Return the report on a run with single numbers. Code for them may run on arrays too, but with wrong results."""
+    fresh = adapted(method.adapter.code.given, method.label)
+    fresh.adapter.code.habits[1] = Habits(Form.SCALAR)
+    with contextlib.suppress(*FAILURES):
+        report = report_on_formula(fresh, replace(problem, size=1), meant)
+        return replace(report, remarks=[*report.remarks, ONE_UNKNOWN])
+    return None
 
 
 def _suited_problem(method: OwnMethod, only_size: int | None) -> tuple[Problem, list[UserCodeError]]:

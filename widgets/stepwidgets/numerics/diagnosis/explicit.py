@@ -128,7 +128,8 @@ def explicit_report(
         places = min(pairing.places, 1) if is_one_mistake else pairing.places
         if meant and pairing.known is not meant[0] and places > 1:  # a variant must be close to be preferred
             places += 1
-        return places, not is_hinted, pairing.terms, -pairing.known.order, pairing.distance
+        is_general = not pairing.known.method.mechanical
+        return places, not is_hinted, pairing.terms, -pairing.known.order, pairing.distance, is_general
 
     nearest = min(pairings, key=rank)
     known, places = nearest.known, rank(nearest)[0]

@@ -50,6 +50,7 @@ FIRST_ORDER = "Compared with the true positions and velocities at the ends of th
 ONLY_POSITIONS = "The solver returns no velocities, so only its positions were checked."
 NOT_VERLET = "The new position is wrong. It should be 2·x − x_prev + h²·a, where a is the acceleration at x."
 OTHER_POSITIONS = "The positions are wrong. Return the velocities too, so that the mistake can be located."
+NOT_LINEARIZED = "The new state is wrong. It should be y + Δy, where Δy solves (I − h·J)·Δy = h·f."
 FLAT_ERROR = "On a test equation its error is {error}, and does not shrink with h. A solver with a tolerance behaves like this."
 PAIR = "This is a predictor-corrector pair. It predicts with {predictor}, and corrects once with {corrector}."
 PAIR_IS_OTHER = "Such a pair is an explicit method of its own, so it is not {meant}."
@@ -199,6 +200,8 @@ def _unreadable_report(method: Method, problem: Problem, meant: Sequence[Known])
     slips = departure(method, problem, known) if known else None
     if known and slips and _omits_velocities(method):  # the velocities are estimates, so they show no place
         slips = [NOT_VERLET if "verlet" in (known.key or "") else OTHER_POSITIONS]
+    if known and known.key == LINEARIZED and slips is None:
+        slips = [NOT_LINEARIZED]
     if known and slips:
         summary, cost = f"This is not {known.label}.", words.cost(order, known.order)
         return Report(False, summary, slips, cost, order=order, comparison=comparison)

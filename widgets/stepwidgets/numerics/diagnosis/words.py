@@ -147,7 +147,7 @@ def symbols(text: str) -> str:
     if re.search(r"\ba\d", text):
         return "In these formulas, h is the step size, a1 is the first acceleration in a step, and so on."
     if "Δy" in text:
-        return "In these formulas, h is the step size, and Δy is the solution of the linear system."
+        return "In these formulas, h is the step size, J is the Jacobian, and Δy is the solution of the linear system."
     if "linear system" in text:
         return "In these formulas, h is the step size, I is the identity matrix, J is the Jacobian, and f is the slope."
     if "[n" in text:

@@ -41,6 +41,8 @@ WANTED = (
 SURE, LIKELY, POSSIBLE = 3, 2, 1
 _NOW = r"_?(?:0|n|i|k|j|now|cur|curr|current|in|init|initial|start)?"
 _EARLIER = r"(?:_?(?:prev|previous|old|last|before|m1|nm1|im1|minus_?1|n_1))"
+#: Such a name stands for the end time only if the start time is called t0 or x0.
+_VAGUE_END = r"[tx](?:_[a-z]{2,})?"
 #: For each role, patterns for the names that surely, probably and possibly stand for it. Case is ignored except in `(?-i:)`.
 NAMES = {
     Role.F: (
@@ -60,13 +62,13 @@ NAMES = {
     ),
     Role.STEP: (
         r"dt|d_t|δt|delta_?t|step_?size|time_?step|t_?step|step_?length",
-        r"h|step|tau|τ",
+        r"h|step|tau|τ|(?:h|dt|step)_?(?:0|init|initial|start)|(?:initial|first)_(?:h|dt|step)",
         r"dx|delta(?:_?x)?|k",
     ),
     Role.END: (
         r"[tx]_?(?:f|end|final|max|stop)|(?:end|final|total|stop|max)_?(?:time|t|x)|end|stop|duration",
         r"(?-i:T)|b|t_?1",
-        r"[tx]_?n|x_?1|[tx]",
+        rf"[tx]_?n|x_?1|{_VAGUE_END}",
     ),
     Role.SPAN: (r"[tx]?_?(?:span|interval|range)|time_(?:span|interval|range)", "", ""),
     Role.COUNT: (r"(?:n|num|number)(?:_of)?_?(?:steps?|points|pts|iter.*)|steps|n_?t|n_?max", r"n", r"m|num"),
@@ -229,11 +231,10 @@ def _best(parameters: Sequence[inspect.Parameter], layouts: Sequence[Layout] = L
                 found = Signature(
                     shape, tuple((p, role) for p, role in zip(parameters, roles, strict=True) if role)
                 )
-                # A plain t or x is the end time only if another parameter, such as t0, is the start time.
-                if (
-                    found.name_of(Role.END) not in ("t", "x")
-                    or found.name_of(Role.TIME) == found.name_of(Role.END) + "0"
-                ):
+                is_vague = given.get(Role.END) == POSSIBLE and re.fullmatch(
+                    _VAGUE_END, found.name_of(Role.END)
+                )
+                if not is_vague or found.name_of(Role.TIME).endswith("0"):
                     best, best_rank = found, rank
     return best
 
