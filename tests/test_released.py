@@ -101,7 +101,7 @@ def test_a_worlds_fields():
 
 
 def test_each_lesson_keeps_its_picture_in_the_gallery():
-    assert gallery.gallery()._repr_html_().count("<img ") >= 17
+    assert gallery.gallery()._repr_html_().count("<img ") >= 19
 
 
 def test_notebooks_keep_their_file_names():

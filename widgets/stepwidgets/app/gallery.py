@@ -51,7 +51,7 @@ class Gallery:
         if entry.fault:
             return f"<li><div>{title} {escape(entry.fault)}</div></li>"
         picture = f'<span class="sw-no-picture" aria-hidden="true">{number}</span>'
-        thumbnail = f"{entry.lesson}/thumbnail.png"
+        thumbnail = f"{entry.lesson}/thumbnail.png" if entry.lesson else f"{Path(entry.file).stem}.png"
         if data := data_address(self.course.folder, entry.picture) or data_address(
             catalogue.FOLDER, thumbnail
         ):
