@@ -72,3 +72,10 @@ def test_a_mechanical_solver_may_return_only_positions(power, is_right):
 def test_the_same_force_on_both_ends_is_named():
     mine = code("a, b, k, rest", "f = k * (1 - rest / np.hypot(*(b - a))) * (b - a)", "return f, f")
     assert "not equal and opposite" in sw.check("spring_force", mine).text
+
+
+@pytest.mark.parametrize("time", ["t", "t + h/2"])
+def test_a_step_that_returns_a_wrong_time(time):
+    report = sw.check("explicit_euler", code("f, t, y, h", f"return {time}, y + h * f(t, y)"))
+    assert not report and f"returns the time {time}, but" in report.text
+    assert sw.check("explicit_euler", code("f, t, y, h", "return round(t + h, 2), y + h * f(t, y)"))

@@ -19,9 +19,10 @@ from .report import Report
 
 STEPS = 8  # the length of a solver's run, in steps of size H
 COMPARED = 4  # the number of its own steps that are compared
-ACCURATE = 0.02  # the largest error at the end of the run
+ACCURATE = 0.1  # the largest error at the end of the run that a loose tolerance explains
 ADAPTIVE = "The code chooses its own steps."
 UNREAD = "Its formula cannot be read from such a run. To check the formula, diagnose the function that takes one step."
+INACCURATE = "Its results are far from the true solution."
 MEASURED = "On a test equation, its error at the end of the run is {error}."
 
 
@@ -46,8 +47,9 @@ def adaptive_report(adapter: Adapter, problem: Problem, meant: Sequence[Known]) 
     for known, parts in itertools.product((*meant, *known_methods()), (1, 2)):
         if times is not None and _takes_steps_of(known.method, parts, problem, times, states):
             return replace(named(known, meant), remarks=[ADAPTIVE, measured])
-    is_accurate = bool(error < ACCURATE)
-    return Report(is_accurate and not meant, f"{ADAPTIVE} {measured} {UNREAD}", order=int(is_accurate))
+    if not error < ACCURATE:
+        return Report(False, ADAPTIVE, [f"{INACCURATE} {measured}"], UNREAD)
+    return Report(not meant, f"{ADAPTIVE} {measured} {UNREAD}", order=1)
 
 
 def _takes_steps_of(method: Method, parts: int, problem: Problem, times: Vector, states: Vector) -> bool:

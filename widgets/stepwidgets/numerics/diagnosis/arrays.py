@@ -15,6 +15,7 @@ from ..student.code import Habits, StudentCode
 from ..student.equations import Trusted, constant
 from ..student.forms import Form, seems_for_numbers
 from ..student.roles import Role, Shape
+from . import words
 from .problem import START, Problem
 from .report import Fault
 
@@ -27,6 +28,10 @@ WHOLE_START = (
 
 
 ONLY_NUMBERS = "The code works only if the state is a single number. With an array it would have a mistake."
+WRONG_TIME = "The clock is wrong. The step returns the time {}, but it should return t + h."
+WRONG_TIME_COST = (
+    "So a loop that uses this time gives f wrong times, and does not stop after the right number of steps."
+)
 SAME_POSITIONS = (
     "The code returns the new position twice, where it should also return the old one. "
     "Copy the old position with .copy() before you change it."
@@ -135,6 +140,9 @@ def stores_whole_numbers(method: OwnMethod, problem: Problem) -> bool:
 def faults(method: OwnMethod, problem: Problem) -> Iterator[Fault]:
     if _keeps_integer_start(method, problem):
         yield Fault(WHOLE_START, is_mistake=bool(method.adapter.solver))
+    for advance in {habits.advance for habits in method.adapter.code.habits.values()} - {1}:
+        got = words.written({("t", 0): 1.0} | ({("", 1): advance} if advance else {}))
+        yield Fault(WRONG_TIME.format(got), order=0, cost=WRONG_TIME_COST)
     if method.mechanical and not method.adapter.solver:
         yield from (Fault(text, is_mistake=False) for text in _repairs(method.adapter.code, problem))
     if method.mechanical and Role.PREVIOUS in method.adapter.code.roles:

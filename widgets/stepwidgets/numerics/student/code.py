@@ -57,6 +57,8 @@ class Habits:
     #: Where a step's results hold the new time, and where they hold the size that it proposes for the next step.
     place_of_time: int | None = None
     place_of_step: int | None = None
+    #: How many steps of size h the time that a step returns is ahead of t.
+    advance: float = 1.0
     #: Where a mechanical solver's results hold the times, the positions and the velocities.
     places: tuple[int | None, int, int] | None = None
     omits_velocities: bool = False
@@ -127,7 +129,8 @@ class StudentCode:
                 for place in (habits.place_of_time, habits.place_of_step)
             )
             state = forms.new_state(self.name, result, len(y), time)
-            return (time if t <= time < t + 0.999 * h else t + h), state, (size if size > 0 else h)
+            is_short = habits.advance == 1 and t <= time < t + 0.999 * h
+            return (time if is_short else t + h), state, (size if size > 0 else h)
 
         return self._in_any_form(attempt, len(y))
 
@@ -302,10 +305,16 @@ class StudentCode:
             with contextlib.suppress(UserCodeError, ArithmeticError), np.errstate(all="ignore"):
                 result = trial._call(values, TRIAL_TIME)
                 for place, part in enumerate(result if isinstance(result, tuple) else ()):
-                    if isinstance(part, float) and part == TRIAL_TIME + TRIAL_STEP:
-                        habits.place_of_time = place
+                    is_time = isinstance(part, float) and abs(part - TRIAL_TIME) <= 4 * TRIAL_STEP
+                    if is_time and (habits.place_of_time is None or habits.advance != 1):
+                        habits.place_of_time, habits.advance = place, (part - TRIAL_TIME) / TRIAL_STEP
                     elif isinstance(part, float) and TRIAL_STEP < part <= 20 * TRIAL_STEP:
                         habits.place_of_step = place
+                # The code may round its time, so a wrong time must show with round numbers too.
+                if habits.place_of_time is not None and habits.advance != 1:
+                    result = trial._call(values | {Role.TIME: 1.0, Role.STEP: 1.0}, 1.0)
+                    habits.advance = round(result[habits.place_of_time] - 1, 6)
+                    habits.place_of_time = None if habits.advance == 1 else habits.place_of_time
         habits.is_recognised = True
 
     def _equation(
