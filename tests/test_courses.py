@@ -1,6 +1,7 @@
 """A course is a folder."""
 
 import html
+import json
 import os
 import re
 import unicodedata
@@ -11,7 +12,7 @@ import nbformat
 import psutil
 import pytest
 import stepwidgets as sw
-from stepwidgets.app import navigation, notebooks, pictures
+from stepwidgets.app import memory, navigation, notebooks, pictures
 from stepwidgets.app.cli import main
 from stepwidgets.app.course import Course
 
@@ -264,3 +265,17 @@ get_ipython().kernel.iopub_thread.schedule(lambda: time.sleep(6))
     write(tmp_path / "a.ipynb", code)
     with harness.app(tmp_path) as app:
         assert "came late" in status(f"{app.url}/voila/render/a.ipynb")[1]
+
+
+def test_the_app_tells_two_courses_apart_and_knows_a_course_after_an_edit(tmp_path):
+    def name_of(folder):
+        tag = re.search(r'content="([^"]*)"', memory.for_app(Course(folder), "1.ipynb"))
+        return json.loads(html.unescape(tag[1]))["id"]
+
+    first, second = tmp_path / "a/course", tmp_path / "b/course"
+    for folder in (first, second):
+        folder.mkdir(parents=True)
+        write(folder / "1.ipynb", '# The "same" </title>')
+    before = name_of(first)
+    write(first / "dashboard.ipynb", "# A new title")
+    assert name_of(second / "../../a/course") == before != name_of(second)

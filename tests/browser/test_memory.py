@@ -18,6 +18,7 @@ from stepwidgets.authoring import Exercise
 sw.answer_box(Exercise("twice", "What is <i>twice</i> {n:d} s?", {"n": (100, 900)}, lambda n: 2 * n, unit="s"))
 """
 STORED = json.loads((harness.ROOT / "tests/fixtures/memory_v1.json").read_bytes())
+LOAD = "items => { Object.assign(localStorage, items); stepwidgetsMemory.changed(); }"
 STEPS = len(sw.DecayLesson.tour)
 
 
@@ -118,7 +119,7 @@ def test_a_student_works_through_a_teachers_course_and_is_marked(visit, tmp_path
 @on_page("decay")
 def test_stored_work_of_version_1_opens_and_a_link_leaves_its_place_alone(tab):
     page = tab.page
-    page.evaluate("items => { Object.assign(localStorage, items); stepwidgetsMemory.changed(); }", STORED)
+    page.evaluate(LOAD, STORED)
     expect(page.get_by_label("Your name")).to_have_value("Ada Lovelace")
     expect(page.locator(".sw-answer [role=alert]")).to_have_text("Right.")
     tab.follow("#lesson=decay&tour_step=0&v=1")
@@ -157,6 +158,19 @@ def test_an_answer_is_never_handed_in_under_a_name_with_other_numbers(tab):
     (answer,) = json.loads(file.path().read_bytes())["answers"]
     assert (file.suggested_filename, answer["answer"]) == ("answers-ADA.json", typed)
     assert sw.check("decay_limit", student="Ada").text.endswith(answer["task"])
+
+
+@on_page("decay")
+def test_an_answer_to_a_changed_exercise_keeps_its_old_task_until_the_student_has_checked_it(tab):
+    older = {key: text.replace("k = 63.7", "k = 50") for key, text in STORED.items()}
+    tab.page.evaluate(LOAD, older)
+    box = tab.page.locator(".sw-answer")
+    expect(box).to_contain_text("This exercise has changed since you answered it.")
+    expect(box).to_contain_text("k = 63.7")
+    assert stored(tab.page) == older
+    tab.button("Check").click()
+    expect(box).not_to_contain_text("has changed")
+    assert "k = 63.7" in json.loads(download(tab).path().read_bytes())["answers"][0]["task"]
 
 
 @pytest.mark.site

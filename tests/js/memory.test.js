@@ -150,6 +150,16 @@ test("the place goes back only from the place itself, and fits a tour that has b
   assert.deepEqual([tourOf(memory, 3).place, tourOf(memory, 0).place], [2, null]);
 });
 
+test("a page is done when its tour is finished and each exercise is answered", () => {
+  const memory = open(filled());
+  for (const exercise of ["decay_limit", "decay_limit", "new"]) memory.expect("exercises", exercise);
+  const isDone = () => memory.progress().get(memory.page).isDone;
+  tourOf(memory).moved(4, 5);
+  assert.equal(isDone(), false);
+  answer(memory, "new", "1");
+  assert.equal(isDone(), true);
+});
+
 test("the student goes on with the latest page, or else with the next that is not done", () => {
   const goOn = (done) => pageToGoOn(["a", "b", "c"], new Map(Object.entries(done).map(([page, isDone]) => [page, { isDone }])));
   const cases = [{}, { home: false }, { c: false, b: false }, { b: true }, { a: true, c: true }, { a: true, b: true, c: true }];

@@ -24,9 +24,8 @@ def for_app(course: Course, file: str) -> str:
     folder's path from the students.
     """
     folder = course.folder.resolve()
-    is_built_in = (
-        folder == notebooks.folder().resolve()
-    )  # This folder moves when the package is installed again.
+    # The folder of the built-in course moves when the package is installed again.
+    is_built_in = folder == notebooks.folder().resolve()
     place = f"{os.environ.get('BINDER_REPO_URL', '')}{folder}"  # Binder puts every course in the same folder.
     name = "built-in" if is_built_in else hashlib.sha256(os.fsencode(place)).hexdigest()[:16]
     style, script = assets.WORK_SHEET.read_text(encoding="utf-8"), assets.script("course_page.js")

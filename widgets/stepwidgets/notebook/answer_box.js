@@ -8,11 +8,11 @@ import { Memory } from "../page/static/memory.js";
 
 /** Return the course's memory. In a notebook, return a memory that starts from what the kernel was last sent. */
 function memoryFor(model) {
-  const memory = courseMemory() ?? Memory.temporary();
-  memory.expect("exercises");
+  if (courseMemory()) return courseMemory();
+  const memory = Memory.temporary();
   const { exercise, personal } = model.get("_about");
   const { student, typed } = model.get("_latest");
-  if (courseMemory() || student === undefined) return memory;
+  if (student === undefined) return memory;
   memory.name = student;
   memory.keep("answer", { exercise, personal, student, answer: typed ?? "", task: "" });
   return memory;

@@ -34,6 +34,7 @@ export class AnswerForm {
       this.feedback,
       this.caution,
     );
+    memory.expect("exercises", exercise);
     this.listening = new AbortController();
     memory.addEventListener("change", () => this.follow(), { signal: this.listening.signal });
     this.follow();

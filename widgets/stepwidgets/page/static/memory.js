@@ -26,6 +26,7 @@ export class Memory extends EventTarget {
     Object.assign(this, { title, page, titles: new Map(pages) });
     this.records = new Records(id, storage, (file) => this.pageNow(file));
     this.onPage = { tours: 0, exercises: 0 }; // The page is done when the student has done this many of each.
+    this.expected = new Set(); // Two boxes for one exercise share their answer, so they count as one.
   }
 
   /** Return a memory that lasts only as long as the page. A notebook uses it, because a notebook is not a course. */
@@ -66,7 +67,9 @@ export class Memory extends EventTarget {
   }
 
   /** Count one more of the page's "tours" or "exercises". Nothing is stored for a page on which the student has not worked. */
-  expect(part) {
+  expect(part, name) {
+    if (this.expected.has(`${part} ${name}`)) return;
+    this.expected.add(`${part} ${name}`);
     const count = ++this.onPage[part];
     const [known] = this.all("page", { page: this.page });
     if (known?.[part] < count) this.records.write("page", { ...known, [part]: count });

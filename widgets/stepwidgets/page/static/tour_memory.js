@@ -14,7 +14,7 @@ export class TourMemory {
     this.firstStep = lesson.state.step?.index ?? null; // The notebook opens the lesson at this step, or in free play.
     this.since = 0; // Predictions from before this time are not used, because the student has started the tour again.
     this.isResuming = false;
-    if (this.firstStep !== null) memory.expect("tours");
+    if (this.firstStep !== null) memory.expect("tours", `${name} ${this.tour.nth}`);
 
     lesson.kernel.onAnswered = (request) => request.recalled || this.keepPrediction(request.answer);
     this.kept = this.recalled("tour"); // A live lesson asks for the place in every frame, so the record is kept here.

@@ -35,7 +35,6 @@ async function openLesson(index, places) {
 function openAnswerBox(place, python) {
   const about = JSON.parse(place.dataset.answer);
   const ask = async (request) => (await python.ask(about.key, request)).reply;
-  courseMemory().expect("exercises");
   const form = new AnswerForm(about, { ask, isLoading: () => !python.ready }, courseMemory());
   place.replaceChildren(form.node);
   return form;
