@@ -2,6 +2,7 @@
 
 A converted page has no kernel, so its sliders do nothing, and without a network its widgets are blank. So each widget
 that a cell displays is displayed again as plain HTML. A converted page shows only the HTML, and Jupyter only the widget.
+The same HTML serves in a host that cannot show the widget.
 """
 
 import os
@@ -9,15 +10,19 @@ import weakref
 from collections.abc import Callable, Iterator
 from typing import Any
 
+import anywidget
 import ipywidgets
 from IPython.core.getipython import get_ipython
 from IPython.display import publish_display_data
+
+from . import host
 
 CONVERTED = 'html:has(script[type="application/vnd.jupyter.widget-state+json"])'
 STYLE = (
     f"<style>.sw-instead {{ display: none }} {CONVERTED} .sw-instead {{ display: block }} "
     f"{CONVERTED} .sw-replaced {{ display: none !important }}</style>"
 )
+NOT_SHOWN = "<p>This notebook program cannot show this widget. To see it, run the code in Jupyter.</p>"
 
 _offers: weakref.WeakKeyDictionary[Any, Callable[[Any], str]] = weakref.WeakKeyDictionary()
 _displayed: list[Any] = []  # the widgets that the present cell has displayed
@@ -32,6 +37,8 @@ def offer(widget: Any, instead: Callable[[Any], str]) -> None:
     """Register a replacement for a widget. `instead(widget)` returns its HTML, or "" to keep the widget."""
     if is_app():
         return
+    if not host.present().shows_ipywidgets and not isinstance(widget, anywidget.AnyWidget):
+        widget._mime_ = lambda: ("text/html", instead(widget) or NOT_SHOWN)  # marimo's display protocol
     shell: Any = get_ipython()
     request = shell.get_parent() if hasattr(shell, "get_parent") else {}
     if request.get("content", {}).get("allow_stdin", True):  # only a converter forbids input

@@ -22,13 +22,20 @@ class Host:
     saves_outputs: bool = True
     #: It runs the cells that use a widget again when the page changes the widget's state.
     reruns_cells: bool = False
+    #: It closes the connection of a widget when the cell that made the widget runs again.
+    closes_widgets: bool = False
 
 
 JUPYTER = Host()
 VS_CODE = Host(has_bqplot=False)
 COLAB = Host(has_bqplot=False, opens_notebooks=False)
 MARIMO = Host(
-    shows_ipywidgets=False, has_bqplot=False, opens_notebooks=False, saves_outputs=False, reruns_cells=True
+    shows_ipywidgets=False,
+    has_bqplot=False,
+    opens_notebooks=False,
+    saves_outputs=False,
+    reruns_cells=True,
+    closes_widgets=True,
 )
 
 

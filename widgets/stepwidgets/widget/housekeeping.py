@@ -13,6 +13,8 @@ from typing import Any
 import ipywidgets
 from IPython.core.getipython import get_ipython
 
+from . import host
+
 MOST_SEARCHED = 1000  # items in a list or a dict; a longer one is taken to hold data and no widgets
 
 
@@ -29,6 +31,8 @@ _running = ""  # the cell that runs, or ran last
 
 def wanted(widget: Any, release: Callable[[Any], None]) -> None:
     """Note that the present cell shows `widget`. When nothing shows it any more, `release(widget)` is called."""
+    if host.present().closes_widgets:
+        return _when_closed(widget, release)
     shell = get_ipython()
     if shell is None or "VOILA_PREHEAT" in os.environ:  # an app runs each cell once
         return
@@ -55,6 +59,18 @@ def wanted_with_parts(widget: Any, *parts: Any) -> None:
 
 def forget(widget: Any) -> None:
     _shown.pop(id(widget), None)
+
+
+def _when_closed(widget: Any, release: Callable[[Any], None]) -> None:
+    """Release the widget when the host closes its connection. The host does not tell the widget."""
+    comm = widget.comm
+
+    def close(*arguments: Any, **options: Any) -> None:
+        del comm.close
+        comm.close(*arguments, **options)
+        release(widget)
+
+    comm.close = close
 
 
 def _before_cell(info: Any) -> None:

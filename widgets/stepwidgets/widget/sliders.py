@@ -8,7 +8,7 @@ import ipywidgets
 
 from ..lesson.choices import Choice, Several, Switch
 from ..lesson.parameters import Number, Parameter, Whole
-from . import converting, housekeeping
+from . import converting, host, housekeeping
 
 LOG_STEP = 0.01  # decades
 
@@ -19,7 +19,7 @@ def linked_control(lesson: Any, name: str) -> Any:
     control = _control(parameter, getattr(lesson, name))
     control.description = getattr(parameter, "symbol", None) or name
     control.tooltip = parameter.label
-    following = False
+    following = from_page = False
 
     def follow_lesson(_change: object = None) -> None:
         nonlocal following
@@ -35,11 +35,19 @@ def linked_control(lesson: Any, name: str) -> Any:
         if following:
             return
         try:
-            if not _merely_snapped(control, getattr(lesson, name)):
+            if not (from_page and _merely_snapped(control, getattr(lesson, name))):
                 lesson.update(**{name: change.new})
         finally:
             if control.value != getattr(lesson, name):
                 follow_lesson()
+
+    def set_from_page(state: dict[str, Any]) -> None:
+        nonlocal from_page
+        from_page = True
+        try:
+            type(control).set_state(control, state)
+        finally:
+            from_page = False
 
     def release(_control: object) -> None:
         lesson.unobserve(follow_lesson, name)
@@ -49,9 +57,15 @@ def linked_control(lesson: Any, name: str) -> Any:
     follow_lesson()
     lesson.observe(follow_lesson, name)
     control.observe(set_lesson, "value")
+    control.set_state = set_from_page  # ipywidgets calls this with each change that the page makes
     control._view_count = 0  # the page counts its views only if this is a number
     housekeeping.wanted(control, release)
     converting.offer(control, lambda _: f"<p>{escape(parameter.in_words(getattr(lesson, name)))}</p>")
+    if not host.present().shows_ipywidgets:
+        from .page_control import PageControl
+
+        in_its_place = PageControl(lesson, name)
+        control._display_ = lambda: in_its_place  # marimo's display protocol
     return control
 
 
@@ -88,7 +102,4 @@ def _merely_snapped(control: Any, value: Any) -> bool:
     if not isinstance(control, ipywidgets.FloatLogSlider):
         return False
     stops = round((math.log10(value) - control.min) / control.step) if value > 0 else 0
-    from_page = "value" in control._property_lock
-    return from_page and math.isclose(
-        math.log10(control.value), control.min + stops * control.step, abs_tol=1e-6
-    )
+    return math.isclose(math.log10(control.value), control.min + stops * control.step, abs_tol=1e-6)
