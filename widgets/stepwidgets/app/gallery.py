@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from ..arguments import choice, reject_unknown
 from ..lesson import catalogue
+from ..widget import host
 from . import notebooks
 from .course import HOME, Course, Entry
 from .pictures import data_address
@@ -56,6 +57,9 @@ class Gallery:
             catalogue.FOLDER, thumbnail
         ):
             picture = f'<img src="{data}" alt="">'
+        if not host.present().opens_notebooks:
+            start = f"<small><code>{escape(_in_place_of_link(entry))}</code></small>"
+            return f"<li><section>{picture}{title} {escape(entry.summary)} {start}</section></li>"
         tags = ['<span class="sw-start">Start here</span>'] if number == 1 else []
         tags += [f"<span>{entry.minutes} min</span>"] if entry.minutes > 0 else []
         tags += [f"<span>{escape(TRACKS.get(track, track))}</span>" for track in entry.tracks]
@@ -75,10 +79,18 @@ class Gallery:
         return "\n".join(f"{entry.file}: {entry.fault or entry.summary}" for entry in self._entries())
 
 
+def _in_place_of_link(entry: Entry) -> str:
+    """Return the line of Python that shows the entry's lesson, or else the name of its notebook."""
+    return (
+        f"sw.{catalogue.load(entry.lesson).__name__}()" if entry.lesson in catalogue.names() else entry.file
+    )
+
+
 def gallery(folder: str | os.PathLike[str] | None = None) -> Gallery:
     """Show a card for each notebook of a course, with a link to the notebook.
 
-    Call this function in the last line of a notebook cell, so that Jupyter displays the result.
+    Call this function in the last line of a notebook cell, so that Jupyter displays the result. In Colab and
+    marimo a link cannot open a notebook, so each card has the line of Python that shows its lesson.
 
     Parameters
     ----------
