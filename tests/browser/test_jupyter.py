@@ -10,7 +10,7 @@ from stepwidgets.app import notebooks
 
 from .. import harness
 from .checks import expect_verdicts
-from .tab import run_all
+from .tab import CLIPBOARD, SLOW, run_all
 
 pytestmark = pytest.mark.slow
 CELLS = [
@@ -42,6 +42,7 @@ def lab(browser):
         cells = [nbformat.v4.new_code_cell(source) for source in CELLS]
         kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
         nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / "work/several.ipynb")
+        nbformat.write(nbformat.v4.new_notebook(cells=cells[:1], metadata=kernel), folder / "work/one.ipynb")
 
     with harness.server(
         "stepwidgets", "lab", "work", *harness.JUPYTER_OPTIONS, *QUIET, prepare=prepare
@@ -125,3 +126,31 @@ def test_a_link_restores_its_settings_in_lab(lab, visit):
     tab.button("Class vote").click()
     expect(tab.page.get_by_role("dialog")).to_contain_text("A class vote needs the app")
     tab.page.keyboard.press("Escape")
+
+
+def test_a_lesson_in_notebook_7(lab, visit):
+    """The server of JupyterLab also serves Jupyter Notebook."""
+    # Notebook logs errors of its own while it starts. An error of a widget names a blob or an extension.
+    ignore = f"(?s){OTHERS}|^(?!.*(blob:|/extensions/)).*notebook_core"
+    link = "#lesson=decay&h=0.25&k=12&v=1"
+    tab = visit(f"{lab.url}/notebooks/one.ipynb{link}", wait=False, ignore=ignore, height=900, **CLIPBOARD)
+    assert '"appName": "Jupyter Notebook"' in tab.page.locator("#jupyter-config-data").text_content()
+    expect(tab.page.locator('.jp-Notebook-ExecutionIndicator[data-status="idle"]')).to_be_attached(
+        timeout=SLOW
+    )
+    tab.page.get_by_role("menuitem", name="Run", exact=True).click()
+    tab.page.locator('.lm-Menu [data-command="runmenu:run-all"]').click()
+    expect_verdicts(tab.page, sw.from_link(link))
+    tab.wait_for_figures()
+    before = tab.drawing()
+    tab.drag("h", 0.3)
+    h = float(tab.box("h").input_value())
+    assert h < 0.1 and before and tab.drawing() != before
+    expect_verdicts(tab.page, sw.DecayLesson(h=h, k=12))
+    assert tab.copy("Copy link") == f"{lab.url}/notebooks/one.ipynb#lesson=decay&h={h}&k=12&v=1"
+    tab.button("Restart").click()
+    expect(tab.page.locator(".sw-time")).to_contain_text("t = 0.00")
+    tab.button("Play").click()
+    expect(tab.page.locator(".sw-time")).not_to_contain_text("t = 0.0")
+    tab.button("Projector").click()
+    expect(tab.page.locator(".sw-projector")).to_be_in_viewport(ratio=1)
