@@ -192,7 +192,7 @@ def test_pages_that_open_at_once_may_need_more_files_than_the_soft_limit():
     limits = resource.getrlimit(resource.RLIMIT_NOFILE)
 
     async def fill_the_room(app):
-        pages = ["/", "/voila/render/02_decay.ipynb"] * 8
+        pages = ["/", "/voila/render/02_decay.ipynb"] * 10
         students = await asyncio.gather(*(Student().open(app.url, page) for page in pages))
         assert app.process.num_fds() > 256
         assert app.process.num_fds() * 40 / len(pages) < 1024, "the default of 40 pages fits a usual hard limit"
@@ -205,4 +205,4 @@ def test_pages_that_open_at_once_may_need_more_files_than_the_soft_limit():
         finally:
             resource.setrlimit(resource.RLIMIT_NOFILE, limits)
         replies = pool.submit(asyncio.run, fill_the_room(app)).result()
-        assert [list(reply) for reply in replies] == [["id"]] * 16
+        assert [list(reply) for reply in replies] == [["id"]] * 20
