@@ -5,7 +5,7 @@
 c.Spawner.cmd = ["sh", "-c", 'stepwidgets copy lessons --no-binder && exec jupyterhub-singleuser "$@"', "sh"]
 c.Spawner.args = [
     "--VoilaConfiguration.template=stepwidgets",
-    "--AsyncKernelManager.client_factory=stepwidgets.patches.kernel_client.Client",
+    "--MappingKernelManager.kernel_manager_class=stepwidgets.patches.kernel_client.Manager",
 ]
 
 # Start in the app. For JupyterLab, use "/lab/tree/lessons/dashboard.ipynb".

@@ -18,7 +18,7 @@ from voila.shutdown_kernel_handler import VoilaShutdownKernelHandler
 from voila.tornado.handler import TornadoVoilaHandler
 
 from ..page import sharing
-from ..patches.kernel_client import Client
+from ..patches.kernel_client import MANAGER
 from ..patches.voila_app import PatchedVoila
 from . import gallery, machine
 from .contents import Contents
@@ -119,7 +119,7 @@ def serve(
 
     config = Config()
     config.KernelRestarter.restart_limit = 0  # A restarted kernel would no longer hold the lesson.
-    config.AsyncKernelManager.client_factory = Client
+    config.MappingKernelManager.kernel_manager_class = MANAGER
     # When a whole room arrives at once, the last kernel may need minutes to start on a small machine.
     config.VoilaExecutor.startup_timeout = config.MappingKernelManager.kernel_info_timeout = 600
     # By default, a cell's output that arrives 4 s after the cell has ended is dropped, and the page lacks its lesson.

@@ -5,6 +5,7 @@ from typing import Any
 import zmq
 from jupyter_client.asynchronous.client import AsyncKernelClient
 from jupyter_client.channels import AsyncZMQSocketChannel
+from jupyter_server.services.kernels.kernelmanager import ServerKernelManager
 from traitlets import Type
 
 LINGER = 1000  # A closing socket has this many milliseconds to send its last messages.
@@ -27,3 +28,12 @@ class ShellChannel(AsyncZMQSocketChannel):
 
 class Client(AsyncKernelClient):
     shell_channel_class = Type(ShellChannel)
+
+
+class Manager(ServerKernelManager):
+    """Give a server's kernels that client. In jupyter_client 8.6, which Binder has, no setting can choose it."""
+
+    client_factory = Type(Client)
+
+
+MANAGER = f"{__name__}.{Manager.__name__}"  # This is the value for the setting `kernel_manager_class`.

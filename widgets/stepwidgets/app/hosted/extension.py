@@ -10,11 +10,9 @@ from urllib.parse import quote
 
 from jupyter_client.kernelspec import KernelSpec, KernelSpecManager
 from jupyter_server.base.handlers import JupyterHandler
-from jupyter_server.services.kernels.kernelmanager import ServerKernelManager
 from tornado.web import HTTPError, authenticated
-from traitlets import Type
 
-from ...patches.kernel_client import Client
+from ...patches.kernel_client import MANAGER
 from .. import memory
 from ..contents import Contents
 from ..course import BrokenNotebook, Course
@@ -34,12 +32,6 @@ class WithPageKernel(KernelSpecManager):
         if kernel_name == KERNEL:
             return CoursePython().get_kernel_spec(kernel_name)
         return super().get_kernel_spec(kernel_name)
-
-
-class WithPatchedClient(ServerKernelManager):
-    """Use the patched kernel client. Binder has jupyter_client 8.6, in which a setting cannot choose the client."""
-
-    client_factory = Type(Client)
 
 
 def _course(handler: Any, folder: str) -> Course:
@@ -91,7 +83,7 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 def _link_jupyter_server_extension(server: Any) -> None:
     """Change the settings. The server calls this function before it loads Voila."""
     server.kernel_spec_manager_class = WithPageKernel
-    server.config.MappingKernelManager.kernel_manager_class = f"{__name__}.WithPatchedClient"
+    server.config.MappingKernelManager.kernel_manager_class = MANAGER
     server.config.VoilaConfiguration.prelaunch_hook = _as_page
     # On a busy machine, a kernel may start late, and a cell's output may arrive long after the cell has ended.
     server.config.VoilaExecutor.startup_timeout = server.config.VoilaExecutor.iopub_timeout = 600
