@@ -45,6 +45,7 @@ def test_a_class_votes_twice_survives_reloads_and_follows_to_another_lesson(app,
     for option in ("explode", "stay smooth"):
         phone.page.get_by_role("button", name=option).tap()
         expect(status).to_contain_text(f"counted: {option}")
+    expect(status).to_be_in_viewport(ratio=0.99)
     other.vote("explode")
     expect(count).to_have_text("2 have voted")
     assert {kernel.pid for kernel in app.kernels()} <= kernels

@@ -55,6 +55,7 @@ function draw(id, key, children) {
   part(id).textContent = "";
   part(id).append(...children());
   setText(part("refusal"), "");
+  scrollTo(0, 0);
 }
 
 function show({ question, result }) {
