@@ -1,5 +1,6 @@
 """The lessons in marimo's editor. Its page has no bqplot, and each output is in a shadow DOM."""
 
+import re
 import textwrap
 
 import pytest
@@ -18,6 +19,7 @@ CELLS = [
     "lesson.slider('k')",  # marimo replaces this after each change. An update of an old one would log an error.
     """own = sw.OwnEquationLesson(equation="a = 4\\ny' = -a y + 1")\nown""",
     "own.slider('h')",
+    "sw.answer_box('decay_limit')",
     "sw.SandboxLesson()",
     "sw.simulate(sw.Decay(), h=0.5, steps=4).plot()",
 ]
@@ -83,6 +85,15 @@ def test_a_slider_rewrites_a_typed_equation(editor):
     constant.fill("6")
     constant.press("Enter")
     expect(lesson.locator("textarea")).to_have_value("a = 6\ny' = -a y + 1")
+
+
+def test_the_answer_box_marks_and_is_readable_on_a_dark_page(editor):
+    box = editor.page.locator(".sw-answer")
+    k = float(re.search(r"k = ([\d.]+) per", box.inner_text())[1])
+    box.get_by_label("Your answer").fill(f"{2000 / k:.1f} ms")
+    box.get_by_role("button", name="Check").click()
+    expect(box.get_by_role("alert").first).to_have_text("Right.")
+    expect(box).to_have_css("color", "rgb(236, 239, 243)")
 
 
 def test_the_sandbox_gets_its_frames(editor):

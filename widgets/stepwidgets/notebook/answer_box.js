@@ -5,6 +5,7 @@ import { courseMemory } from "../page/static/course.js";
 import { Kernel } from "../page/static/kernel.js";
 import { shareKeys } from "../page/static/keys.js";
 import { Memory } from "../page/static/memory.js";
+import { Surroundings } from "../page/static/surroundings.js";
 
 /** Return the course's memory. In a notebook, return a memory that starts from what the kernel was last sent. */
 function memoryFor(model) {
@@ -27,10 +28,12 @@ export default () => {
       kernel ??= new Kernel(model, () => {});
       const form = new AnswerForm(model.get("_about"), { ask: (request) => kernel.ask(request), isLoading: () => false }, memory);
       const stopSharingKeys = shareKeys(form.node);
+      const surroundings = new Surroundings(form.node);
       el.append(form.node);
       return () => {
         stopSharingKeys();
         form.dispose();
+        surroundings.dispose();
       };
     },
   };

@@ -44,6 +44,7 @@ export class HostTheme {
     if (!jupyters) {
       root.dataset.jpThemeLight = !isDarkColour(theme);
       root.style.setProperty("--jp-layout-color0", theme);
+      root.style.setProperty("--jp-content-font-color1", isDarkColour(theme) ? "#eceff3" : "#1b1f24");
     }
     dispatchEvent(new Event(THEME_CHANGED));
   }
