@@ -187,15 +187,8 @@ def _read_report(
 
 
 def _unreadable_report(method: Method, problem: Problem, meant: Sequence[Known]) -> Report:
-    order, hint = order_from(problem.errors(method)), method_in_name(method.label)
-    # Books linearize implicit methods for equations that do not depend on t, and keep their names.
-    if (
-        hint
-        and hint.is_implicit
-        and order_from(replace(problem, is_timed=False).errors(method)) >= hint.order
-    ):
-        hint = None
-    known = meant[0] if meant else hint if hint and 0 < order < hint.order else None
+    order = order_from(problem.errors(method))
+    known = meant[0] if meant else _missed_namesake(method, problem, order)
     comparison = (problem, method, known.method if known else None)
     slips = departure(method, problem, known) if known else None
     if known and slips and _omits_velocities(method):  # the velocities are estimates, so they show no place
@@ -218,6 +211,17 @@ def _unreadable_report(method: Method, problem: Problem, meant: Sequence[Known])
             True, f"{UNREADABLE} {FLAT_ERROR.format(error=num(error, 2))}", order=1, comparison=comparison
         )
     return Report(False, UNREADABLE, cost=NO_CONVERGENCE, comparison=comparison)
+
+
+def _missed_namesake(method: Method, problem: Problem, order: int) -> Known | None:
+    """Return the method that the code is named after, if the code converges with a lower order than that method."""
+    hint = method_in_name(method.label)
+    if not (hint and 0 < order < hint.order):
+        return None
+    # Books linearize implicit methods for equations that do not depend on t, and keep their names.
+    if hint.is_implicit and order_from(replace(problem, is_timed=False).errors(method)) >= hint.order:
+        return None
+    return hint
 
 
 def _one_step_report(method: Method, problem: Problem, meant: Sequence[Known]) -> Report | None:
