@@ -195,7 +195,9 @@ def test_pages_that_open_at_once_may_need_more_files_than_the_soft_limit():
         pages = ["/", "/voila/render/02_decay.ipynb"] * 10
         students = await asyncio.gather(*(Student().open(app.url, page) for page in pages))
         assert app.process.num_fds() > 256
-        assert app.process.num_fds() * 40 / len(pages) < 1024, "the default of 40 pages fits a usual hard limit"
+        assert app.process.num_fds() * 40 / len(pages) < 1024, (
+            "the default of 40 pages fits a usual hard limit"
+        )
         return [await student.ask(values={"h": 0.3}) for student in students]
 
     with contextlib.ExitStack() as stack, ThreadPoolExecutor() as pool:
