@@ -1,11 +1,12 @@
-"""Compare the static site with the app and with the JupyterLite notebook, each with an empty cache."""
+"""Compare the static site with the app and with the JupyterLite notebook, and time its sliders."""
 
 import contextlib
-import statistics
 import sys
 import tempfile
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from statistics import median
 from typing import Any
 
 import psutil
@@ -18,47 +19,86 @@ from tests.browser.pyodide_runtime import assemble
 from tests.browser.tab import ENTRIES, Tab, page_of, run_all
 
 from .bench_page import FRAME_RATE, with_a_step_for_every_frame
-from .measure import Row, chromium
+from .measure import Row, chromium, milliseconds
 
 VISITS = 5
-LESSONS = {"02_decay": "decay", "dashboard": "side_by_side"}
-# The page times itself. A lesson "plays" once it is drawn and its clock has moved. The script then moves a slider,
-# and the lesson is "live" once the verdict has changed.
-WATCH = f"""window.timed = (async () => {{
+PAGES = ("dashboard", "02_decay")
+SOONER = 15  # The site's first response should come this many times sooner than JupyterLite's.
+# The page times itself. A slider has "responded" when the run at its new value has been painted, and is not faded.
+HELPERS = """
   const find = (selector) => document.querySelector(selector);
-  let gap = 0;
-  const until = async (condition) => {{
-    for (let last = performance.now(); !condition(); last = performance.now()) {{
-      await new Promise(requestAnimationFrame);
-      gap = Math.max(gap, performance.now() - last);
-    }}
+  const sliders = () => [...document.querySelectorAll(".sw-number [type=range]")].filter((each) => each.checkVisibility());
+  const until = async (condition) => {
+    while (!condition()) await new Promise(requestAnimationFrame);
     return performance.now();
-  }};
-  const changes = (selector, before = find(selector).textContent) => until(() => find(selector).textContent !== before);
+  };
+  const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+  const respond = async (slider, share) => {
+    const place = Math.round(share * slider.max);
+    slider.value = place === Number(slider.value) ? (place + 1) % slider.max : place;
+    slider.dispatchEvent(new Event("input"));
+    await until(() => find('.sw[data-waiting="false"]:not(.sw-early, .sw-refused)'));
+    await pause(0);
+    return performance.now();
+  };
+"""
+# A lesson "plays" once it is drawn and its clock has moved. The script then moves the first slider at once.
+WATCH = f"""window.timed = (async () => {{
+  {HELPERS}
   await until(() => find({harness.DRAWN!r}));
   find(".sw").scrollIntoView({{ block: "nearest" }});
-  const plays = await changes(".sw-time");
+  const time = find(".sw-time").textContent;
+  const plays = await until(() => find(".sw-time").textContent !== time);
   const fetched = performance.getEntries().filter((entry) => entry.responseEnd <= plays);
   const bytes = fetched.reduce((sum, entry) => sum + entry.transferSize, 0);
-  gap = 0;
-  Object.assign(find(".sw-number [type=range]"), {{ value: 7 }}).dispatchEvent(new Event("input"));
-  const live = await changes(".sw-note");
-  return {{ plays: plays / 1e3, live: live / 1e3, kB: bytes / 1e3, gap }};
+  const responds = await respond(sliders()[0], 0.6);
+  return {{ plays: plays / 1e3, responds: responds / 1e3, kB: bytes / 1e3 }};
+}})()"""
+# From one second after the page was asked for, this moves the sliders in turn, to places all along them. It goes on
+# until each slider has moved eight times since Python arrived or failed.
+SWEEP = f"""window.timed = (async () => {{
+  {HELPERS}
+  await until(() => performance.now() > 1000 && find({harness.DRAWN!r}));
+  const [moves, all] = [[], sliders()];
+  let [gap, last] = [0, performance.now()];
+  const loaded = until(() => {{
+    [gap, last] = [Math.max(gap, performance.now() - last), performance.now()];
+    return !find(".sw-coming");
+  }});
+  for (let n = 0, after = 0; after < 8 * all.length; n++) {{
+    const [slider, start, early] = [all[n % all.length], performance.now(), Boolean(find(".sw-coming"))];
+    const ms = (await respond(slider, (0.3 + 0.618 * n) % 1)) - start;
+    moves.push({{ name: slider.labels[0].textContent.trim(), early, ms }});
+    after += !early;
+    await pause(early ? 500 : 250);
+  }}
+  await loaded;
+  return {{ moves, gap, failed: Boolean(find(".sw-never")) }};
 }})()"""
 
+Visits = dict[str, list[float]]
 
-def visits(browser: Any, url: str, start: Callable[[Tab], object] = bool) -> dict[str, float]:
-    """Return the median of each measurement over several visits."""
-    results = []
-    for _ in range(VISITS):
-        tab = Tab(browser, watched=False)
-        tab.page.add_init_script(WATCH)
+
+def visits(browser: Any, url: str, start: Callable[[Tab], object] = bool, cached: bool = False) -> Visits:
+    """Return each measurement of several visits. If `cached` is true, an earlier visit has filled the cache."""
+    results, tab = [], None
+    for _ in range(VISITS + cached):
+        if tab is None:
+            tab = Tab(browser, watched=False)
+            tab.page.add_init_script(WATCH)
+            tab.page.on("dialog", lambda dialog: dialog.accept())
         tab.page.goto(url, wait_until="commit")
         start(tab)
         results.append(tab.page.evaluate("window.timed"))
-        tab.close()
+        if cached:
+            tab.page.goto("about:blank")
+        else:
+            tab.close()
+            tab = None
         rest()
-    return {name: statistics.median(result[name] for result in results) for name in results[0]}
+    if tab:
+        tab.close()
+    return {name: [result[name] for result in results[cached:]] for name in results[0]}
 
 
 def rest() -> None:
@@ -67,18 +107,38 @@ def rest() -> None:
 
 
 def arrivals(browser: Any, site: str) -> Iterator[Row]:
-    for name, lesson in LESSONS.items():
-        link = f"#lesson={lesson}&v=1"
-        ours = visits(browser, f"{site}/{name}.html{link}")
-        lite = visits(browser, f"{site}/lite/lab/index.html?path={name}.ipynb{link}", run_all)
+    """Compare the site's median visit with JupyterLite's fastest, which may even have a full cache."""
+    for name in PAGES:
+        notebook = f"{site}/lite/lab/index.html?path={name}.ipynb"
+        ours = {what: median(each) for what, each in visits(browser, f"{site}/{name}.html").items()}
+        lite, again = (visits(browser, notebook, run_all, cached) for cached in (False, True))
         with harness.app() as server:
             rest()
-            app = visits(browser, f"{server.url}/voila/render/{name}.ipynb{link}")
-        yield Row(f"{name} plays", ours["plays"], "s", "the app", app["plays"])
-        yield Row(f"{name} plays", ours["plays"], "s", "JupyterLite", lite["plays"])
+            app = visits(browser, f"{server.url}/voila/render/{name}.ipynb")
+        best = min(lite["responds"] + again["responds"])
+        yield Row(f"{name} plays", ours["plays"], "s", "the app", median(app["plays"]))
+        yield Row(f"{name} plays", ours["plays"], "s", "JupyterLite", median(lite["plays"]))
         yield Row(f"{name}: fetched by then", ours["kB"], "kB", "budget", 400)
-        yield Row(f"{name}: sliders are live", ours["live"], "s", "JupyterLite", lite["live"])
-        yield Row(f"{name}: longest frame while Python loads", ours["gap"], "ms", "budget", 100)
+        yield Row(f"{name}: first response", ours["responds"], "s", "JupyterLite", median(lite["responds"]))
+        yield Row(f"{name}: first response", ours["responds"], "s", "JupyterLite at its best", best)
+        yield Row(f"{name}: sooner than that by", best / ours["responds"], "times", "goal", SOONER)
+
+
+def responses(browser: Any, site: str) -> Iterator[Row]:
+    """Time each slider that a page opens with, while Python loads and afterwards."""
+    for entry in ENTRIES:
+        tab = Tab(browser, watched=False)
+        tab.page.add_init_script(SWEEP)
+        tab.page.goto(f"{site}/{page_of(entry)}", wait_until="commit")
+        timed = tab.page.evaluate("window.timed")
+        tab.close()
+        phases = {True: "before Python", False: "after Python failed" if timed["failed"] else "with Python"}
+        times = defaultdict(list)
+        for move in timed["moves"]:
+            times[f"{move['name']}, {phases[move['early']]}"].append(move["ms"])
+        for what, each in sorted(times.items()):
+            yield Row(f"{entry.file}: {what}, slowest of {len(each)}", max(each), "ms", "budget", 100)
+        yield Row(f"{entry.file}: longest frame while Python loads", timed["gap"], "ms", "budget", 100)
 
 
 def playback(browser: Any, folder: Path) -> Iterator[Row]:
@@ -87,7 +147,7 @@ def playback(browser: Any, folder: Path) -> Iterator[Row]:
             tab = Tab(browser)
             tab.page.goto(f"{site.url}/{page_of(entry)}#lesson={entry.lesson}&v=1")
             tab.wait_for_figures()
-            fetched = sum(size for path, size in site.sent if not path.endswith(".zip"))
+            fetched = site.bytes_for_first_picture()
             yield Row(f"{entry.file}: fetched for the first picture", fetched / 1e3, "kB", "budget", 400)
             site.python.set()
             tab.wait_for_python()
@@ -106,9 +166,11 @@ def playback(browser: Any, folder: Path) -> Iterator[Row]:
 
 def run() -> Iterator[Row]:
     with chromium() as browser, tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch, "site")
+        folder, pyodide = Path(scratch, "site"), assemble(Path(scratch))
         with contextlib.redirect_stdout(sys.stderr):
-            build(folder, assemble(Path(scratch)))
+            seconds = milliseconds(build, folder, pyodide) / 1e3
+        yield Row("the build", seconds, "s", "budget", 120)
         with Host(folder) as site:
+            yield from responses(browser, site.url)
             yield from arrivals(browser, site.url)
         yield from playback(browser, folder)

@@ -16,6 +16,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def short_recordings():
+    """Make each site that a test builds record few stops of its sliders, and short films."""
+    from stepwidgets.app.site import execution
+
+    execution.SLIDER_SECONDS, execution.FILM_SECONDS = 0, 0.6
+
+
 def group_of(item):
     """Return the name of the group of tests that one worker runs together.
 

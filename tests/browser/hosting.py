@@ -45,6 +45,10 @@ class Host(ThreadingHTTPServer):
             self.python.set()
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
+    def bytes_for_first_picture(self):
+        """Return how much was sent, without Python's archives and the sliders' runs, which are fetched later."""
+        return sum(size for path, size in self.sent if not path.endswith(".zip") and "/runs-" not in path)
+
     def stop(self):
         self.python.set()
         self.shutdown()

@@ -1,5 +1,6 @@
 """The static site in Chromium: before Python has loaded, after it has loaded, and if it never loads."""
 
+import contextlib
 import re
 
 import pytest
@@ -8,14 +9,23 @@ from playwright.sync_api import expect
 from stepwidgets.lesson import catalogue
 
 from .. import harness
-from .checks import OVERFLOW, assert_accessible, assert_none, expect_verdicts, walk_the_tour
+from .checks import OVERFLOW, assert_accessible, assert_none, expect_verdicts, verdicts_of, walk_the_tour
+from .hosting import Host
 from .shared_python import site_tab
-from .tab import CLIPBOARD, ENTRIES, NARROW, SLOW, TOO_SLOW, page_of, run_all
+from .tab import CLIPBOARD, ENTRIES, NARROW, SLOW, TOO_SLOW, Tab, page_of, run_all
 
 pytestmark = pytest.mark.site
 every_lesson = pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.lesson)
 PROBES = r"/lite/api/"  # JupyterLite looks there for files that need not exist.
 PAINTED = "() => [...document.querySelectorAll('.sw-area > canvas')].map(canvas => canvas.toDataURL()).join()"
+PLACES = """() => [...document.querySelectorAll(".sw-number [type=range]")].map(slider => slider.value / slider.max)
+  .concat(document.querySelector(".sw-stage").getBoundingClientRect().top + scrollY)"""
+# Without a GPU, the editor's splash screen and spinners take as much CPU time as its Python.
+NO_ANIMATIONS = """{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("*, ::before, ::after { animation: none !important; transition: none !important }");
+  document.adoptedStyleSheets = [sheet];
+}"""
 UNRECORDED = "#lesson=decay&h=0.25&k=12&v=1"  # No preset has these settings.
 
 
@@ -31,15 +41,42 @@ def tab(shared_tab):
         yield shared_tab
 
 
+def press(tab, slider, key):
+    """Press a key on a slider, and return the lesson at the link that the page then has."""
+    before = tab.page.evaluate("location.hash")
+    slider.press(key)
+    return sw.from_link(tab.wait_for_link(lambda link: link != before))
+
+
+def swipe_left(tab, symbol):
+    """Move a finger from the middle of a slider toward its left end."""
+    box, finger = tab.slider(symbol).bounding_box(), tab.context.new_cdp_session(tab.page)
+    for kind, share in (("touchStart", 0.5), ("touchMove", 0.4), ("touchMove", 0.1), ("touchEnd", None)):
+        at = [{"x": box["x"] + share * box["width"], "y": box["y"] + box["height"] / 2}] if share else []
+        finger.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": at})
+
+
+def expect_run(tab, lesson):
+    """Wait until the page shows the words that Python has for the lesson, and is not faded."""
+    if step := lesson._state["step"]:
+        expect(tab.page.locator(".sw-tour-text")).to_have_text(step["text"])
+    expect(tab.page.locator(".sw-stage .sw-note:visible")).to_contain_text(verdicts_of(lesson))
+    expect(tab.page.locator(".sw-early")).to_have_count(0)
+
+
 @every_lesson
 def test_each_lesson_plays_before_python_and_takes_an_early_change(entry, tab):
     lesson = catalogue.load(entry.lesson)()
-    tab.open(color_scheme="dark" if ENTRIES.index(entry) % 2 else "light")
-    tab.page.locator(f'a[href="{page_of(entry)}"]').first.click()
+    tab.open(page_of(entry), color_scheme="dark" if ENTRIES.index(entry) % 2 else "light")
     notice = tab.page.locator(".sw-absence")
     expect(tab.page.locator(".sw-coming .sw-absence")).to_be_visible()
     expect(tab.page.locator(".sw-text:visible", has_text="$")).to_have_count(0)
     assert_accessible(tab)
+    for slider in tab.page.locator(".sw-number input[type=range]:visible").all():
+        picture = tab.page.evaluate(PAINTED)
+        expect_run(tab, press(tab, slider, "ArrowRight"))
+        assert tab.page.evaluate(PAINTED) != picture
+    tab.follow(f"#lesson={entry.lesson}&tour_step=0&v=1")
     walk_the_tour(tab, lesson)
 
     tab.button("Projector").click()
@@ -60,21 +97,57 @@ def test_each_lesson_plays_before_python_and_takes_an_early_change(entry, tab):
     tab.button("Pause").click()
 
     tab.page.locator(".sw-number input[type=range]:visible").first.press("ArrowLeft")
-    expect(notice).to_contain_text("Your change will be made when Python has loaded")
-    expect(tab.page.locator(".sw-stage .sw-note:visible")).to_have_count(0)
+    tab.settle()
     tab.start_python()
     if "scipy" in entry.needs:  # The tests' Pyodide has no SciPy.
         expect(notice).to_contain_text("scipy")
-        expect_verdicts(tab.page, lesson)
+        expect_run(tab, sw.from_link(tab.page.url))
     else:
         expect(notice).to_be_hidden()
         changed = sw.from_link(
             tab.wait_for_link(lambda link: link != lesson.link() and "projector" not in link)
         )
         assert changed.settings != lesson.settings
-        expect_verdicts(tab.page, changed)
+        expect_run(tab, changed)
     tab.page.set_viewport_size(NARROW)
     tab.page.wait_for_function(f"document.documentElement.scrollWidth <= {NARROW['width']}")
+
+
+def test_the_front_page_answers_its_three_sliders_in_any_order_and_python_goes_on_from_there(tab):
+    def lesson(**mode):
+        return sw.SideBySide(**{name: float(tab.box(name).input_value()) for name in "hkx"}, **mode)
+
+    tab.open()
+    for entry in ENTRIES[1:]:
+        expect(tab.page.locator(f'a[href="{page_of(entry)}"]').first).to_be_attached()
+    opening = lesson()
+    tab.drag("h", 0.185)  # The tour asks for 0.2.
+    swipe_left(tab, "k")
+    tab.slider("x").press("ArrowRight")
+    tab.settle()
+    assert lesson().h == 0.2 and lesson().k < opening.k and lesson().x > opening.x
+    expect_run(tab, lesson(tour_step=0))
+    tab.button("Free play").click()
+    expect_run(tab, lesson())
+    tab.button("Overshoot").click()
+    tab.drag("x", 1)
+    tab.drag("k", 1)
+    expect_run(tab, sw.SideBySide(h=0.34, k=50, x=3))
+
+    tab.type("h", "0.123")
+    tab.slider("k").press("ArrowLeft")
+    expect(tab.page.locator(".sw-absence")).to_contain_text("Your change will be made when Python has loaded")
+    expect(tab.page.locator(".sw-stage .sw-note:visible")).to_have_count(0)
+    waiting, places = lesson(), tab.page.evaluate(PLACES)
+    tab.start_python()
+    expect_run(tab, waiting)
+    assert waiting.h == 0.123 and waiting.k < 50
+    assert tab.page.evaluate(PLACES)[1:] == places[1:]  # Only h moves, because Python has read its text.
+
+    tab.button("Overshoot").click()
+    tab.slider("k").press("End")  # The recording answers this, and Python must hear of it.
+    tab.slider("h").press("ArrowLeft")
+    expect_run(tab, sw.SideBySide(h=0.33, k=50))
 
 
 @every_lesson
@@ -93,7 +166,7 @@ def test_a_link_to_a_preset_needs_no_python_and_few_bytes(shipped_site, host, vi
     lesson.preset("Exploding")
     tab = visit(f"{site.url}/02_decay.html{lesson.link()}")
     expect_verdicts(tab.page, lesson)
-    assert sum(size for path, size in site.sent if not path.endswith(".zip")) < 400_000
+    assert site.bytes_for_first_picture() < 400_000
 
     site.refuses_python = True
     tab.ignore = "pyodide"
@@ -103,10 +176,20 @@ def test_a_link_to_a_preset_needs_no_python_and_few_bytes(shipped_site, host, vi
     walk_the_tour(tab, lesson)
 
 
-def test_another_link_shows_no_picture_until_python_has_made_it(shipped_site, host, visit):
-    site = host(shipped_site, holding_python=True)
-    tab = visit("about:blank", wait=False, **CLIPBOARD)
-    tab.page.add_init_script(TOO_SLOW)
+@pytest.fixture(scope="module")
+def returning(browser, shipped_site):
+    """Yield a host and a tab with its own Python and a service worker. Two tests share them, to start Python once."""
+    tab = Tab(browser, ignore=f"ERR_|favicon|{PROBES}", watched=False, reduced_motion="reduce", **CLIPBOARD)
+    with Host(shipped_site, holding_python=True) as site, contextlib.closing(tab):
+        # A route would stop each of the many requests, and would turn off the browser's cache.
+        tab.context.on("request", lambda sent: site.origin in sent.url or tab.problems.append(sent.url))
+        yield site, tab
+    assert not tab.problems
+
+
+def test_another_link_shows_no_picture_until_python_has_made_it(returning):
+    site, tab = returning
+    tab.page.add_init_script(f'if (!location.pathname.includes("/lite/")) {TOO_SLOW}')
     tab.page.goto(f"{site.url}/02_decay.html{UNRECORDED}")
     expect(tab.page.get_by_text("The settings in this link need Python")).to_be_visible()
     expect(tab.page.locator(".sw-area:visible, .sw-note:visible")).to_have_count(0)
@@ -132,14 +215,16 @@ def test_another_link_shows_no_picture_until_python_has_made_it(shipped_site, ho
     expect(tab.page.locator(".sw-answer [role=alert]")).to_have_text(result.text)
 
 
-def test_the_notebooks_run_and_take_links_and_the_course_still_works_offline(shipped_site, host, visit):
-    site = host(shipped_site)
-    tab = visit(
-        f"{site.url}/02_decay.html", ignore=f"ERR_|favicon|{PROBES}", height=1800, service_workers="allow"
-    )
+def test_the_notebooks_run_and_take_links_and_the_course_still_works_offline(returning):
+    site, tab = returning
+    site.python.set()
+    if tab.page.url == "about:blank":
+        tab.page.goto(f"{site.url}/02_decay.html")
     tab.page.wait_for_selector('html[data-kept="true"]', timeout=SLOW)
+    tab.page.add_init_script(NO_ANIMATIONS)
     tab.page.goto(f"{site.url}/lite/lab/index.html?path=02_decay.ipynb{UNRECORDED}")
     run_all(tab)
+    tab.page.set_viewport_size({"width": 1280, "height": 1800})  # The editor draws only the cells in view.
     expect_verdicts(tab.page, sw.from_link(UNRECORDED), timeout=SLOW)
     # JupyterLite unregisters workers again on its second visit, when its own worker controls the page.
     tab.page.on("dialog", lambda dialog: dialog.accept())
@@ -152,6 +237,7 @@ def test_the_notebooks_run_and_take_links_and_the_course_still_works_offline(shi
     site.stop()
     tab.context.new_cdp_session(tab.page).send("Network.clearBrowserCache")
     tab.page.goto(f"{site.url}/")
+    expect_run(tab, press(tab, tab.slider("h"), "End"))
     tab.link_to("05_stiff_spring").click()
     tab.button("Free play").click()
     tab.wait_for_python()

@@ -94,6 +94,10 @@ def test_files_that_no_notebook_uses_are_not_published(built):
 def test_a_lesson_from_the_courses_own_module(tab):
     tab.open()
     tab.page.get_by_role("link", name="A cup of tea").click()
+    tab.drag("h", 1)
+    expect(tab.verdict()).to_have_attribute("data-kind", "unstable")
+    tab.drag("h", 0)
+    expect(tab.verdict()).to_have_attribute("data-kind", "stable")
     tab.button("Unstable").click()
     expect(tab.verdict()).to_have_attribute("data-kind", "unstable")
     tab.start_python()

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { Clock, latest } from "../../widgets/stepwidgets/page/static/clock.js";
-import { sliderStops } from "../../widgets/stepwidgets/page/static/controls.js";
+import { recordedStop, sliderStops } from "../../widgets/stepwidgets/page/static/controls.js";
 import { Kernel } from "../../widgets/stepwidgets/page/static/kernel.js";
 import { tickValues } from "../../widgets/stepwidgets/page/static/axes.js";
 
@@ -20,6 +20,11 @@ test("a logarithmic slider has the same stops in each decade", () => {
 
 test("a huge typed value adds a bounded number of stops", () => {
   assert.ok(sliderStops({ low: 0, high: 1, least: 0, most: 1e12, step: 0.1 }).length < 2100);
+});
+
+test("a slider that is moved a little goes on to the next recorded value, and otherwise to the nearest", () => {
+  const moves = [[2, 2.1], [2, 1.9], [1, 2.2], [1, 7], [8, 9], [2, 2]];
+  assert.deepEqual(moves.map(([start, wanted]) => recordedStop([1, 2, 4, 8], start, wanted)), [4, 1, 2, 8, 8, 2]);
 });
 
 test("ticks are round and inside the limits", () => {

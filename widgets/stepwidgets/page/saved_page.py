@@ -4,21 +4,20 @@ import base64
 import itertools
 import math
 import reprlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
-
-import numpy as np
 
 from ..arguments import choice
 from ..lesson.choices import Choice, Switch
 from ..lesson.definition import with_controls
 from ..lesson.live import LiveScene
-from ..lesson.parameters import Number, Parameter
+from ..lesson.parameters import Number
 from ..lesson.view import View
 from . import assets, messages
 from .encode import encode
 from .progress import Progress
 from .recording import Recording
+from .stops import chosen_stops, sliders_shown
 
 MOST_RUNS = 1000
 MOST_BYTES = 50_000_000
@@ -41,7 +40,7 @@ def saved_page(view: View, vary: Vary, report: Progress) -> str:
 
     recording = Recording(view)
     mode = {"tour_step": view.state.index, "predict": view.scene.predict and asking, "projector": False}
-    recording.add(mode, asking)  # the page opens with the first take
+    recording.add_grid(recording.add(mode, asking) or view, grid)  # the page opens with the first take
     each = _bytes_in(recording) - len(recording.files[recording.takes[0]["code"]])
     for done, values in enumerate(itertools.product(*grid.values()), 1):
         if grid and (size := max(runs * each, _bytes_in(recording))) > MOST_BYTES:
@@ -64,21 +63,14 @@ def saved_page(view: View, vary: Vary, report: Progress) -> str:
 def main_slider(view: View) -> Vary:
     """Choose the one slider of a downloaded page, and return its name and values, or None if there is no slider.
 
-    The slider is the one that the tour step points at, or else the first visible slider.
+    The slider is the one that the tour step asks for, or else the first visible slider.
     """
-    shown = [c["name"] for c in messages.controls(view) if c["kind"] == "number" and not c["hidden"]]
-    sliders = [name for name in shown if name in view.in_effect]
+    sliders = sliders_shown(view)
     if not sliders or isinstance(view.scene, LiveScene):  # a live scene would need a film for each stop
         return None
-    step = view.state.step
-    name = step.points_at if step and step.points_at in sliders else sliders[0]
+    name = sliders[0]
     most = min(STOPS_DOWNLOADED, max(3, BYTES_DOWNLOADED // max(1, len(encode(view.visible)["buffer"]))))
-    return {name: _stops(view.in_effect[name], _preferred(view, name), most)}
-
-
-def _preferred(view: View, name: str) -> list[Any]:
-    presets = view.scene.presets.values()
-    return [view.state.settings[name], *(preset[name] for preset in presets if name in preset)]
+    return {name: chosen_stops(view, name, most)}
 
 
 def _bytes_in(recording: Recording) -> int:
@@ -109,29 +101,8 @@ def _grid(view: View, vary: Vary) -> dict[str, list[Any]]:
                     f"vary has {name}, which has no effect while {other} is {settings[other]!r}."
                 )
         if values is None:
-            values = _stops(
-                parameter, _preferred(view, name), STOPS_ALONE if len(wanted) == 1 else STOPS_EACH
-            )
+            values = chosen_stops(view, name, STOPS_ALONE if len(wanted) == 1 else STOPS_EACH)
         elif isinstance(values, str) or not isinstance(values, Iterable):
             raise TypeError(f"vary must give {name} a list of values, not {reprlib.repr(values)}.")
         grid[name] = sorted({settings[name], *map(parameter.check, values)})
     return grid
-
-
-def _stops(parameter: Parameter[Any], preferred: Sequence[Any], most: int) -> Sequence[Any]:
-    """Return round values across a control's range. Each preferred value replaces the round one nearest to it."""
-    if not isinstance(parameter, Number):
-        return list(parameter.options) if isinstance(parameter, Choice) else [False, True]
-    low, high, step = parameter.low, parameter.high, parameter.step
-    if step:
-        spread = [float(f"{round(value / step) * step:.12g}") for value in np.linspace(low, high, most)]
-    else:
-        digits = 2 if high > 10 * low else 3
-        spread = [float(f"{value:.{digits}g}") for value in np.geomspace(low, high, most)]
-    stops = {low, *spread[1:-1], high}
-    kept = list(dict.fromkeys(map(parameter.check, preferred)))[: most // 3]
-    for value in kept:
-        stops.add(value)
-        if len(stops) > most:
-            stops.remove(min(stops - {low, high, *kept}, key=lambda stop: abs(stop - value)))
-    return list(stops)

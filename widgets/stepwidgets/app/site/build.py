@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from .. import gallery, notebooks
-from ..course import HOME, Course, Entry
+from ..course import Course, Entry
 from . import execution, files, lite, record, wheels
 from .report import Report
 from .store import Store
@@ -102,7 +102,7 @@ def _write(site: Path, course: Course, listed: set[Path], pyodide: Path | None) 
     writer = pages.Pages(course, store, address, archive, published)
     for entry in entries:
         writer.write_lesson(entry, reports[entry.file], bodies[entry.file])
-    writer.write_landing(reports.get(HOME, Report()).still)
+    writer.write_front_page()
     store.write_service_worker(address, version, list(reports.values()))
     (site / ".nojekyll").touch()  # Without this file, GitHub Pages drops files that start with an underscore.
     return list(published)

@@ -14,15 +14,17 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat.v4 import new_code_cell, new_notebook
 
+from ...page.recording import FILM_SECONDS
 from ...patches.kernel_client import Client
 from ...patches.kernels import use_socket_files
 from .. import contents
-from ..course import HOME, Course
+from ..course import Course
 from ..kernels import CoursePython
 from ..solutions import is_exercise
 from .report import WIDGET, Report
 
 MOST_SECONDS = 600  # This limits the time for one cell, and for recording a page's lessons.
+SLIDER_SECONDS = 15  # A lesson whose sliders need more processor time than this gets fewer recorded stops.
 OBSERVER = "__import__('sys').stepwidgets_observer"  # It is stored in `sys`, where %reset cannot remove it.
 KERNEL_SETTINGS = {"STEPWIDGETS_NO_STILLS": "1", "OPENBLAS_NUM_THREADS": "1"}
 FAILURES = (CellExecutionError, CellTimeoutError, DeadKernelError)
@@ -45,12 +47,13 @@ def run(course: Course, file: str) -> Report:
         def announce(number: int) -> None:
             command(f"{OBSERVER}.made.cell = {number}")
 
-        command(f"{OBSERVER} = __import__('importlib').import_module('{__package__}.observer').Observer()")
+        module = f"__import__('importlib').import_module('{__package__}.observer')"
+        command(f"{OBSERVER} = {module}.Observer({SLIDER_SECONDS}, {FILM_SECONDS})")
         try:
             if fault := _run_cells(client, file, advice, announce):
                 return Report(fault=fault)
             path = str(scratch / "report")
-            command(f"{OBSERVER}.write_report({_widgets_in(shown)!r}, {path!r}, {file == HOME})")
+            command(f"{OBSERVER}.write_report({_widgets_in(shown)!r}, {path!r})")
         except FAILURES as error:
             return Report(fault=f"The lessons of {file} could not be recorded. {_cause(error)}")
         report: Report = pickle.loads(Path(path).read_bytes())

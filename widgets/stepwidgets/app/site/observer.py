@@ -9,11 +9,9 @@ from typing import Any
 
 import bqplot
 import ipywidgets
-from ipywidgets.widgets.widget import _instances
 
-from ... import export
-from ...lesson.changes import trial
 from ...notebook.stills import figure_png
+from ...page.first_touch import record_sliders
 from ...page.recording import Recording
 from ...widget.lesson import Lesson
 from .. import kernel_files
@@ -21,16 +19,22 @@ from ..course import Entry
 from .inventory import Inventory
 from .report import ANSWER, LEFT_OUT, LESSON, WIDGET, Output, Report
 
+#: The sliders of a page are recorded for at most this much processor time, even if they then have too few stops.
+MOST_SECONDS = 120
+
 
 class Observer:
-    def __init__(self) -> None:
+    """A lesson's sliders are recorded in about `slider_seconds` of processor time. A film lasts `film_seconds`."""
+
+    def __init__(self, slider_seconds: float, film_seconds: float) -> None:
+        self.slider_seconds, self.film_seconds = slider_seconds, film_seconds
         self.made = Inventory()
         self.report = Report()
 
-    def write_report(self, shown: Iterable[str], path: str, with_still: bool) -> None:
+    def write_report(self, shown: Iterable[str], path: str) -> None:
         """Write the report to a file. `shown` has the id of each widget that a cell displayed."""
         report = self.report
-        report.widgets = {model: list(self._describe(_instances.get(model))) for model in shown}
+        report.widgets = {model: list(self._describe(_widget(model))) for model in shown}
         report.needs = [name for name in Entry.needs if name in sys.modules]
         shown_kinds = (output.get("data", {}) for outputs in report.widgets.values() for output in outputs)
         report.is_live = any(LESSON in kinds or ANSWER in kinds for kinds in shown_kinds)
@@ -38,10 +42,6 @@ class Observer:
         report.fault = watcher.refusal
         report.used = _within(watcher.folder, watcher.read)
         report.folders = _within(watcher.folder, watcher.folders)
-        if with_still and report.lessons:
-            lesson = self.made[next(iter(report.lessons))]
-            free = trial(lesson._present_view, {"tour_step": None})
-            report.still = export.still(".png", free.visible, None, lesson.title, free.caption())
         Path(path).write_bytes(pickle.dumps(report))
 
     def _describe(self, widget: Any) -> Iterator[Output]:
@@ -60,7 +60,7 @@ class Observer:
         elif isinstance(widget, ipywidgets.Output):
             for output in widget.outputs:
                 inner = output.get("data", {}).get(WIDGET)
-                yield from self._describe(_instances.get(inner["model_id"])) if inner else [output]
+                yield from self._describe(_widget(inner["model_id"])) if inner else [output]
         elif isinstance(widget, ipywidgets.HTML | ipywidgets.Label):
             yield _output("text/html" if isinstance(widget, ipywidgets.HTML) else "text/plain", widget.value)
         elif isinstance(widget, bqplot.Figure) and (png := figure_png(widget)):
@@ -70,12 +70,21 @@ class Observer:
 
     def _record(self, key: str, lesson: Lesson) -> None:
         if key not in self.report.lessons:
-            recording = Recording(lesson._present_view)
+            recording = Recording(lesson._present_view, self.film_seconds)
             recording.add_all_offered()
+            lessons = sum(isinstance(thing, Lesson) for thing in self.made.values())
+            share = MOST_SECONDS / lessons
+            record_sliders(recording, min(self.slider_seconds, share), share)
             about = {**lesson._about, "framers": ["*"], "binder": None, "room": None}
             self.report.lessons[key] = recording.index(about)
             self.report.recorded |= recording.files
             self.report.warnings += dict.fromkeys(recording.failures)
+
+
+def _widget(model_id: str) -> Any:
+    """Return the widget that has this id, or None if it has been closed."""
+    found = ipywidgets.widget_serialization["from_json"](f"IPY_MODEL_{model_id}", None)
+    return found if isinstance(found, ipywidgets.Widget) else None
 
 
 def _within(folder: Path, paths: set[Path]) -> set[Path]:

@@ -1,7 +1,8 @@
-"""Write the site's pages: one for each notebook, and a landing page."""
+"""Write the site's pages: one for each notebook. The front page is the dashboard, or else a plain index."""
 
 import base64
 import mimetypes
+import shutil
 from collections.abc import Mapping
 from html import escape
 from pathlib import Path
@@ -20,7 +21,7 @@ from .files import linked
 from .report import Report
 from .store import FOLDER, STATIC, Store
 
-LANDING = "index.html"
+LANDING, DASHBOARD = "index.html", "dashboard.html"
 LINKING = ("href", "src", "poster", "data")  # These attributes hold an address.
 # Until the lessons are drawn, this script hides the text in a frame, and when the link asks for a prediction.
 # It is not a module like the other scripts, because a page that is opened from a file cannot load modules.
@@ -33,6 +34,8 @@ if (location.protocol === "file:") document.body.insertAdjacentHTML("beforeend",
 
 
 def page_name(file: str) -> str:
+    if file == HOME:
+        return LANDING
     name = f"{file.rpartition('.')[0]}.html"
     return "index.ipynb.html" if name.casefold() == LANDING else name
 
@@ -93,21 +96,17 @@ class Pages:
             memory.tag(self.course, entry.file) + early,
         )
 
-    def write_landing(self, still: bytes) -> None:
-        entries = self.course.entries()
-        home = next((entry for entry in entries if entry.file == HOME), None)
-        title = home.title if home else self.course.folder.name
-        editor = escape(_notebook_address(entries[0].file))
-        if home:
-            ways = f'<a href="{HOME}">Open the dashboard</a>, or <a href="{editor}">edit the notebooks</a>.'
-        else:
-            ways = f'Choose a lesson, or <a href="{editor}">edit the notebooks</a>.'
-        picture = f'<img alt="The dashboard" src="data:image/png;base64,{base64.b64encode(still).decode()}">'
+    def write_front_page(self) -> None:
+        """Write a plain index if the course has no dashboard. Otherwise, give the dashboard its second address."""
+        entries, title = self.course.entries(), self.course.folder.name
+        if any(entry.file == HOME for entry in entries):
+            shutil.copyfile(self.store.site / LANDING, self.store.site / DASHBOARD)
+            return
         body = (
             f'<div class="sw-landing"><h1>{escape(title)}</h1>'
-            f"<p>These lessons run in your browser, and you do not need to install anything. {ways}</p>"
-            + (f'<a href="{HOME}">{picture}</a>' if still else "")
-            + f"{gallery.Gallery(self.course)._repr_html_()}</div>"
+            "<p>These lessons run in your browser, and you do not need to install anything. "
+            f'Choose a lesson, or <a href="{escape(_notebook_address(entries[0].file))}">edit the notebooks</a>.</p>'
+            f"{gallery.Gallery(self.course)._repr_html_()}</div>"
         )
         self._write(LANDING, title, body, {"lessons": {}}, memory.tag(self.course, ""))
 

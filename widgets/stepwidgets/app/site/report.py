@@ -26,4 +26,3 @@ class Report:
     folders: set[Path] = field(default_factory=set)  # The code wrote files in these folders of the course.
     #: A page with a lesson or an answer box is live, so it runs its code again in the browser.
     is_live: bool = False
-    still: bytes = b""  # This is a picture of the first lesson.

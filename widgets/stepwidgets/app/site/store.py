@@ -9,6 +9,7 @@ import os
 from collections.abc import Sequence
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 from .report import Report
 
@@ -36,10 +37,7 @@ class Store:
 
         `pyodide` is the address of Pyodide, and `version` identifies the release at that address.
         """
-        takes = [take for report in reports for index in report.lessons.values() for take in index["takes"]]
-        # Python can run a live lesson offline, so only the first part of each recording is stored.
-        first = {name for take in takes for name in take["reels"][:1]}
-        later = {name for take in takes for name in take["reels"][1:]} - first
+        later = _fetched_later([index for report in reports for index in report.lessons.values()])
         pages = sorted(self.site.glob("*.html"))
         needs = {"numpy", *(name for report in reports for name in report.needs)}
         site = {
@@ -55,3 +53,20 @@ class Store:
         }
         script = (STATIC / "service_worker.js").read_text("utf-8")
         (self.site / "service_worker.js").write_text(f"self.site = {json.dumps(site)};\n{script}", "utf-8")
+
+
+def _fetched_later(recordings: Sequence[Any]) -> set[str]:
+    """Return the recorded files that are not stored for offline use, because Python can compute their runs.
+
+    The first reel of each film is stored, and so are the runs of the sliders that a page opens with.
+    """
+    first, every = set(), set()
+    for index in recordings:
+        for take in index["takes"]:
+            first.update(take["reels"][:1])
+            every.update(take["reels"])
+        for grid in index["grids"]:
+            parts = [part["file"] for part in grid["parts"]]
+            first.update(parts if grid["settings"] == index["takes"][0]["settings"] else ())
+            every.update(parts)
+    return every - first

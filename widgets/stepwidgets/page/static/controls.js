@@ -13,9 +13,23 @@ const LATE = 0.85; // After this fraction of a run, too little time is left to s
 const MOST_ROWS = 10; // A text box with more lines than this scrolls.
 const MOST_PINNED = 4; // At most this many sliders stay at the top of a phone's screen.
 
+/** Return the stop that is nearest to the value. */
+export function nearestStop(stops, value) {
+  return stops.reduce((best, stop) => (Math.abs(stop - value) < Math.abs(best - value) ? stop : best));
+}
+
+/**
+ * Return the recorded value for a slider that has been moved from the value `start` to the value `wanted`. It lies on
+ * the side to which the slider was moved, so even a small move or an arrow key has an effect.
+ */
+export function recordedStop(recorded, start, wanted) {
+  const ahead = recorded.filter((stop) => Math.sign(stop - start) === Math.sign(wanted - start));
+  return nearestStop(ahead.length ? ahead : recorded, wanted);
+}
+
 /** Return the values at which a slider stops. If a typed value has widened the range, the new part has stops too. */
-export function sliderStops({ low, high, least, most, step, home = low, stops: recorded }) {
-  if (recorded) return recorded;
+export function sliderStops({ low, high, least, most, step, home = low, stops: given }) {
+  if (given) return given;
   const stops = new Set([least, low, home, high, most]);
   if (step) {
     const width = Math.max(step, (most - least) / 2000);
@@ -57,6 +71,15 @@ function numberControl(first, set, clock) {
   };
   let held = false; // The range does not change while the user holds the slider.
   let latest = [];
+  let start = 0; // A drag began at this value.
+  const move = () => {
+    const [{ recorded }, value] = latest;
+    const wanted = stops[slider.value];
+    if (!recorded) return set(wanted);
+    // A recorded value may lie between two stops, and then the nearer of them stands for it.
+    const from = held ? start : Number(value);
+    set(wanted === nearestStop(stops, from) ? nearestStop(recorded, from) : recordedStop(recorded, from, wanted));
+  };
   const letGo = () => {
     held = false;
     show(...latest);
@@ -64,8 +87,8 @@ function numberControl(first, set, clock) {
   const slider = element("input", {
     id,
     type: "range",
-    oninput: () => set(stops[slider.value]),
-    onpointerdown: () => (held = true),
+    oninput: move,
+    onpointerdown: () => ([held, start] = [true, Number(latest[1])]),
     onpointerup: letGo,
     onpointercancel: letGo,
   });
@@ -79,22 +102,25 @@ function numberControl(first, set, clock) {
   });
   const [symbol, words, unit] = [element("var"), element("span"), element("span.sw-unit")];
   const label = element("label", { for: id }, symbol, words);
-  const now = first.button && !first.stops ? [element("button.sw-now", { type: "button", onclick: () => set(presentMoment(clock)) }, first.button)] : [];
+  const setNow = () => {
+    const [moment, recorded] = [presentMoment(clock), latest[0].recorded?.filter((stop) => stop > 0)];
+    set(recorded?.length ? nearestStop(recorded, moment) : moment);
+  };
+  const now = first.button ? [element("button.sw-now", { type: "button", onclick: setNow }, first.button)] : [];
   function show(spec, value) {
     latest = [spec, value];
     setText(symbol, spec.symbol);
     setText(words, (spec.symbol && " ") + spec.label);
     setText(unit, spec.unit);
     box.setAttribute("aria-label", `${label.textContent.trim()}, typed value${spec.unit && ` in ${spec.unit}`}`);
-    box.readOnly = Boolean(spec.stops);
+    box.readOnly = Boolean(spec.recordedOnly);
     if (typeof value === "string") return; // The kernel has not yet read this typed value.
     if (!held && range !== `${spec.least} ${spec.most} ${spec.step}`) {
       range = `${spec.least} ${spec.most} ${spec.step}`;
       stops = sliderStops(spec);
       slider.max = stops.length - 1;
     }
-    const distances = stops.map((stop) => Math.abs(stop - value));
-    slider.value = distances.indexOf(Math.min(...distances));
+    slider.value = stops.indexOf(nearestStop(stops, value));
     slider.ariaValueText = `${value} ${spec.unit}`;
     if (typing) return;
     box.value = value >= 1e5 ? value.toExponential().replace("e+", "e") : value;
@@ -252,6 +278,7 @@ export class Controls {
     const holds = (wanted) => Object.entries(wanted).every(([name, value]) => `${values[name]}` === `${value}`);
     specs.forEach((spec, i) => {
       this.controls[i].node.hidden = spec.hidden || Object.entries(spec.onlyIf).some(([name, any]) => !any.includes(values[name]));
+      this.controls[i].node.inert = Boolean(spec.recordedOnly && !spec.recorded);
       this.controls[i].node.classList.toggle("sw-pointed", step?.pointsAt === spec.name);
       this.controls[i].show(spec, values[spec.name], confirmed[spec.name]);
     });
@@ -261,8 +288,8 @@ export class Controls {
     });
     this.more.hidden = !this.folded.querySelector(":scope > :not([hidden])");
     if (this.reading) {
-      const { reading, hidden } = specs.find((spec) => spec.reading);
-      this.reading.node.hidden = hidden;
+      const { reading, hidden, recordedOnly } = specs.find((spec) => spec.reading);
+      Object.assign(this.reading.node, { hidden, inert: Boolean(recordedOnly) });
       this.reading.show(reading, unconfirmed);
     }
     this.main.hidden = !this.main.querySelector(":scope > :not([hidden])");

@@ -1,11 +1,13 @@
 // A handle is a point on a figure that sets one or two parameters when it is dragged. Keyboard users set the same
 // parameters with the sliders.
 
+import { nearestStop } from "./controls.js";
 import { element } from "./dom.js";
 import { pointerAt } from "./geometry.js";
 
 /** Return the value in the slider's range that is nearest to `value`, rounded to the slider's step or to 3 digits. */
-function reachable({ low, high, step }, value) {
+function reachable({ low, high, step, recorded }, value) {
+  if (recorded) return nearestStop(recorded, value); // Without Python, only these values have a run.
   const within = Math.max(low, Math.min(high, value));
   return Number(step ? (Math.round(within / step) * step).toPrecision(12) : within.toPrecision(3));
 }

@@ -5,10 +5,14 @@ import { Recording } from "./recording.js";
 import { StandIn } from "./stand_in.js";
 
 class Saved extends StandIn {
+  /** A saved page has no tour, so each run asks its own question. */
+  get present() {
+    return this.take;
+  }
+
   adapted(state) {
-    const { varied } = this.get("_about");
-    const controls = state.controls.map((spec) => {
-      const stops = varied[spec.name];
+    const controls = super.adapted(state).controls.map((spec) => {
+      const stops = spec.recorded;
       if (!stops) return { ...spec, hidden: true };
       return { ...spec, stops, hidden: false, folded: false, options: spec.options?.filter(([value]) => stops.includes(value)) };
     });

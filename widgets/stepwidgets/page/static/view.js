@@ -94,7 +94,7 @@ export class View {
     this.player.node.classList.toggle("sw-pointed", state.step?.pointsAt === "player");
     const first = this === this.lesson.views[0];
     this.projector.show(first && (isEmbedded() ? fillsFrame(this.lesson) : values.projector), isEmbedded());
-    this.absence.show(this.node, [this.controls.main, this.controls.folded]);
+    this.absence.show(this.node);
     this.embedding.copier.show();
     this.node.classList.toggle("sw-refused", Boolean(kernel.error));
     setText(this.error, kernel.error);

@@ -9,16 +9,19 @@ import { StandIn } from "../../../page/static/stand_in.js";
 import { keepOffline } from "./offline.js";
 import { Python } from "./python.js";
 
-const HEAD_START_MS = 150; // The first picture gets this much time before Python starts to use the network.
+const PICTURE_MS = 150; // The first picture gets this much time before the recorded sliders start to use the network.
+const SLIDERS_MS = 2000; // On a slow network, they get at most this much time before Python uses it too.
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 function comingWords({ live }) {
   return live
     ? "This is a recording. When Python has loaded, all the controls will work, and you can touch the scene."
-    : "Python is still loading. The presets and the tour already work.";
+    : "Python is still loading. Until then, you see runs that were computed in advance.";
 }
 
 function failedWords({ live }, cause) {
-  return `${cause} ${live ? "This is a recording. " : ""}The presets and the tour still play, but the other controls do not work.`;
+  return `${cause} ${live ? "This is a recording. " : ""}The presets and the tour still play, but the faded controls do not work.`;
 }
 
 /** Draw the lesson in each of its `places`, and then resolve with its StandIn. */
@@ -67,12 +70,12 @@ async function startPage({ lessons, python: setup }) {
 
   if (standIns.size || boxes.length) {
     if (isEmbedded()) await comesIntoView();
-    await new Promise((resolve) => setTimeout(resolve, HEAD_START_MS));
+    await pause(PICTURE_MS);
+    const fetched = Promise.all([...standIns.values()].map((standIn) => standIn.fetchAhead()));
+    await Promise.race([fetched, pause(SLIDERS_MS)]);
     await python.start((key, news) => standIns.get(key)?.hear(news));
-    for (const [key, standIn] of standIns) {
-      standIn.takeOver((request) => python.ask(key, request), (cause) => failedWords(standIn.recording.about, cause));
-    }
-    await Promise.all([...standIns.values()].map((standIn) => standIn.turn));
+    const takeOver = ([key, standIn]) => standIn.takeOver((request) => python.ask(key, request), (cause) => failedWords(standIn.recording.about, cause));
+    await Promise.all([...standIns].map(takeOver));
   }
   keepOffline(python);
 }
