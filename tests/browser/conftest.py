@@ -1,3 +1,4 @@
+import functools
 import tarfile
 
 import pytest
@@ -43,7 +44,8 @@ def made_once(name, make, tmp_path_factory, worker_id):
 
 @pytest.fixture(scope="session")
 def pyodide(tmp_path_factory, worker_id):
-    return made_once("pyodide", assemble, tmp_path_factory, worker_id) / "package"
+    make = functools.partial(assemble, compiled=True)  # The tests start Python about ten times.
+    return made_once("pyodide", make, tmp_path_factory, worker_id) / "package"
 
 
 @pytest.fixture(scope="session")
