@@ -69,7 +69,8 @@ def test_a_class_is_marked_with_the_teachers_own_course(tmp_path, capfdbinary):
     ada = content(
         "Ada", answer(f"{1000 * limit('Ada'):.4g} ms"), answer("42 s", **own), answer(42, **twin), tours=tours
     )
-    odd_names = ["=1+1", "+1", "@SUM(A1)", "007", "1/2", "＝2+2", "\t=2"]
+    odd_names = ["=1+1", "+1", "@SUM(A1)", "007", "1/2", "＝2+2", "\t=2", "True", "March 3", "jan-05"]
+    plain_names = ["May", "Marco 2", "Trueman", "s1234567", "1815", "李 明"]
     files = {
         "Ada Lovelace_1815_assignsubmission_file/answers-Ada.json": ada,
         "copiercarl_77_9001_answers-Ada.json": ada,
@@ -89,6 +90,7 @@ def test_a_class_is_marked_with_the_teachers_own_course(tmp_path, capfdbinary):
         "future.json": content("Fay", version=2),
         "__MACOSX/._zoe.json": b"\x00",
         **{f"odd{i}.json": content(name) for i, name in enumerate(odd_names)},
+        **{f"plain{i}.json": content(name) for i, name in enumerate(plain_names)},
     }
     status, rows, said = marks(
         capfdbinary, write(tmp_path / "in", files), "--course", write(tmp_path / "course", course)
@@ -98,7 +100,8 @@ def test_a_class_is_marked_with_the_teachers_own_course(tmp_path, capfdbinary):
     def shown(file, *columns):
         return [by_file[file][column] for column in columns]
 
-    assert status == 0 and len(rows) == 8 + len(odd_names)
+    assert status == 0 and len(rows) == 8 + len(odd_names) + len(plain_names)
+    assert [by_file[f"plain{i}.json"]["name"] for i in range(len(plain_names))] == plain_names
     moodle = "Ada Lovelace_1815_assignsubmission_file"
     assert shown(moodle, "account", "account id", "tours finished") == ["Ada Lovelace", "1815", "2_decay"]
     assert shown(moodle, "decay_limit", "own in 3_own", "own in 4_twin", "right", "answered") == [*"11023"]
@@ -117,7 +120,7 @@ def test_a_class_is_marked_with_the_teachers_own_course(tmp_path, capfdbinary):
         r"TOM .*more than once.*tom \(2\)\.json",
         r"Ada \(Ada Lovelace.*name appears more than once.*copiercarl",
         r"Rita .*under the name 'Ada'",
-        r"Stan .*own was not marked.*other numbers",
+        r"Stan .*own was not marked.*other numbers.*--course.*edited",
         r"Stan .*'gone' was not marked",
         r"leaves out 3 files",
     ):
@@ -162,12 +165,37 @@ def test_a_folder_without_answers_is_refused(place, cause, tmp_path, capfdbinary
         ("group2_1815_77001_answers.json", "group2", "1815", False),
         ("anon_x7Kq2_77001_answers.json", "", "anon_x7Kq2", False),
         ("LATE_anon_12345_77001_answers.json", "", "anon_12345", True),
+        ("Mary_Ann Lee_103_assignsubmission_file/answers.json", "Mary_Ann Lee", "103", False),
+        ("lovelace_ada_late_1815_77001_answers.json", "lovelace_ada", "1815", True),
+        ("slate_1815_77001_answers.json", "slate", "1815", False),
+        ("शर्माराहुल_1815_77001_answers.json", "शर्माराहुल", "1815", False),
+        ("o'neil-smithsean_1815_77001_answers.json", "o'neil-smithsean", "1815", False),
+        ("20260042_1815_77001_answers.json", "20260042", "1815", False),
+        ("1815_77001_answers.json", "", "1815", False),
+        ("carl_77_9001_Ada_1815_assignsubmission_file_.json", "carl", "77", False),
+        ("answers-Ada_2026_03_01.json", "", "", False),
         ("answers-Ada_Lovelace (1).json", "", "", False),
     ],
 )
 def test_the_account_is_read_from_the_files_name(path, name, number, is_late, tmp_path):
     (download,) = downloads_in(write(tmp_path, {path: ""}))
     assert (download.account, download.is_late) == (Account(name, number), is_late)
+
+
+@pytest.mark.parametrize(
+    ("name", "stored", "cause"),
+    [
+        ("a.ZIP", b"PK\3\4", "Unpack it"),
+        ("a.pdf", b"%PDF-1.7\xff\x00", "not made by"),
+        ("a.json", content("Zoë").encode()[:-9], "cut off"),
+        ("a.json", content("Zoë").encode("utf-16")[:-10], "cut off"),
+        ("a.json", content("Zoë").encode("cp1252"), "not saved as UTF-8"),
+    ],
+    ids=["zip", "pdf", "cut", "cut utf-16", "cp1252"],
+)
+def test_an_unreadable_file_is_told_by_its_cause(name, stored, cause, tmp_path):
+    with pytest.raises(hand_in.Unreadable, match=cause):
+        hand_in.read(write(tmp_path, {name: stored}) / name)
 
 
 def test_any_damage_to_a_file_gives_its_content_or_a_reason(tmp_path):

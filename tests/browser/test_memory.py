@@ -147,6 +147,7 @@ def test_an_answer_is_never_handed_in_under_a_name_with_other_numbers(tab):
     page.get_by_label("Name for the file").fill("Ada")
     assert json.loads(download(tab, "Save the file").path().read_bytes())["answers"] == []
     expect(page.locator(".sw-work")).to_contain_text("decay: you answered without a name.")
+    expect(page.locator(".sw-work")).to_contain_text("Answer them again, and then download")
     expect(box).to_contain_text("You answered “<b>1</b>” without a name.")
 
     page.get_by_label("Your answer").fill(typed := f"{limit('Ada'):.4f}")

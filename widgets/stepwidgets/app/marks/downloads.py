@@ -10,9 +10,13 @@ from ..course import composed
 MOST_FILES = 20_000
 MADE_BY_THE_SYSTEM = re.compile(r"\..*|__MACOSX|Thumbs\.db|desktop\.ini")
 #: Moodle makes a folder or a file such as "Ada Lovelace_1815_assignsubmission_file_".
-MOODLE = re.compile(r"(?P<name>[^_]+)_(?P<id>\d+)_assignsubmission_")
+MOODLE = re.compile(r"(?P<name>(?:(?!_\d+_).)+)_(?P<id>\d+)_assignsubmission_")
 #: Canvas makes a file such as "lovelaceada_LATE_1815_77001_answers.json". The second number identifies the upload.
-CANVAS = re.compile(r"(?P<name>\w*?)(?P<late>_?LATE)?_?(?<![^_])(?P<id>\d+|anon_[^\W_]+)_\d+_")
+#: The name is missing in anonymous marking, and some versions write "late" in lower case.
+#: `\w` cannot match the name, because it leaves out the vowel signs of scripts such as Devanagari and Thai.
+CANVAS = re.compile(
+    r"(?!answers-)(?:(?!anon_|LATE_)(?P<name>\S*?)_)?(?P<late>LATE_|late_)?(?P<id>\d+|anon_[^\W_]+)_\d+_"
+)
 
 
 @dataclass(frozen=True)
@@ -60,5 +64,5 @@ def _download(path: Path, inside: Path) -> Download:
     if found := next(filter(None, map(MOODLE.match, parts)), None):
         return Download(path, label, Account(found["name"], found["id"]), is_late=False)
     if found := CANVAS.match(parts[-1]):
-        return Download(path, label, Account(found["name"], found["id"]), bool(found["late"]))
+        return Download(path, label, Account(found["name"] or "", found["id"]), bool(found["late"]))
     return Download(path, label, Account(), is_late=False)

@@ -9,7 +9,7 @@ from typing import Any
 FORMAT, VERSION = "stepwidgets-answers", 1
 MOST_BYTES = 1_000_000
 MOST_NAME = 200  # A name may have this many characters.
-NOT_OURS = 'The file was not made by "Download my answers", or it is incomplete.'
+NOT_OURS = 'The file was not made by "Download my answers".'
 
 
 class Unreadable(ValueError):
@@ -60,6 +60,8 @@ def read(path: Path) -> HandIn:
 
 
 def _json_in(path: Path) -> Any:
+    if path.suffix.lower() == ".zip":
+        raise Unreadable("The file is a zip file. Unpack it where it is, and run the command again.")
     try:
         if path.stat().st_size > MOST_BYTES:
             raise Unreadable(f"The file is too large. A file of answers has at most {MOST_BYTES:,} bytes.")
@@ -70,8 +72,13 @@ def _json_in(path: Path) -> Any:
         raise Unreadable("The file is empty.")
     try:
         return json.loads(content)
-    except (ValueError, RecursionError):
-        raise Unreadable(NOT_OURS) from None
+    except (ValueError, RecursionError) as error:
+        if FORMAT.encode() not in content.replace(
+            b"\0", b""
+        ):  # UTF-16 has a zero byte in each of these letters.
+            raise Unreadable(NOT_OURS) from None
+        cause = "is not saved as UTF-8" if isinstance(error, UnicodeError) else "is cut off or damaged"
+        raise Unreadable(f"The file {cause}. Ask the student to download it again.") from None
 
 
 def _field(item: Any, key: str, kind: type, default: Any = None) -> Any:

@@ -119,8 +119,8 @@ def _marks(hand_in: HandIn, boxes: dict[Box, Exercise]) -> Marks:
             )
         elif answer.task and _numbers_in(answer.task) != _numbers_in(task):
             marks.notes.append(
-                f"The answer to {exercise.name} was not marked, because the student saw other numbers than the task has now. "
-                "Give the course as the students saw it with --course."
+                f"The answer to {exercise.name} was not marked, because the task in the file has other numbers than this name gets. "
+                "If you have changed the exercise, give the earlier course with --course. Otherwise the file was edited."
             )
         else:
             marks.is_right[box] = False

@@ -1,5 +1,6 @@
 """Turn a folder of hand-in files into one table of marks, with a row for each student."""
 
+import calendar
 import re
 import sys
 from collections import Counter, defaultdict
@@ -15,8 +16,12 @@ from . import hand_in
 from .downloads import Download, downloads_in
 from .marker import Box, Marks, mark_all
 
-#: A spreadsheet shows a text unchanged if it begins with a letter, or if it is a short whole number.
-SHOWN_AS_TYPED = re.compile(r"[^\W\d_].*|[1-9][0-9]{0,10}|", re.DOTALL)
+MONTH = "|".join([*calendar.month_name[1:], *calendar.month_abbr[1:], "Sept"])
+#: A spreadsheet shows a text unchanged if it is a short whole number, or if it begins with a letter and is neither
+#: a truth value nor a date such as "March 3".
+SHOWN_AS_TYPED = re.compile(
+    rf"[1-9][0-9]{{0,10}}|(?!(?:true|false|(?:{MONTH})\W*\d[\d\W]*)$)[^\W\d_].*|", re.IGNORECASE
+)
 MOST_LISTED = 5  # A note names at most this many files.
 
 
@@ -44,7 +49,7 @@ def print_marks(folder: Path, course: Path | None) -> None:
     # Without the byte order mark of "utf-8-sig", Excel misreads accented letters.
     sys.stdout.buffer.write(delimited([_headers(boxes), *rows]).encode("utf-8-sig"))
     sys.stdout.flush()
-    _tell(f"The table has {count(len(students), 'student')}.")
+    _tell(f"The table has {count(len(students), 'row')}.")
     if unread := len(downloads) - len(readable):
         _tell(f"The table leaves out {count(unread, 'file')} that could not be read.")
 

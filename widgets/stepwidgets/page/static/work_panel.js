@@ -70,7 +70,9 @@ export class WorkPanel {
     const [file, { others }] = [this.memory.handIn(), this.memory.answers()];
     saveFile(handInName(file.name), [`${JSON.stringify(file, null, 2)}\n`]);
     const items = others.map((answer) => element("li", {}, `${this.memory.titles.get(answer.page) ?? answer.page}: you answered ${underName(answer)}.`));
-    const why = "The following answers are not in the file, because your present name gives other numbers. Go back to the earlier name or answer again, and then download a new file.";
+    // A file needs a name, so a student cannot go back to having none.
+    const remedy = others.some(({ student }) => student.trim()) ? "Go back to the earlier name or answer again" : "Answer them again";
+    const why = `The following answers are not in the file, because your present name gives other numbers. ${remedy}, and then download a new file.`;
     const leftOut = items.length ? [element("div.sw-caution", {}, why, element("ul", {}, ...items))] : [];
     const advice = items.length ? "" : " Hand it in as your teacher has asked.";
     this.say(`The file ${handInName(file.name)} has ${counted(file.answers.length, "answer")}.${advice}`, ...leftOut);
