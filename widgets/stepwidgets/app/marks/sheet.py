@@ -37,7 +37,7 @@ def print_marks(folder: Path, course: Path | None) -> None:
     downloads, taught = downloads_in(folder), gallery.checked_course(course)
     readable = list(_read(downloads))
     if not readable:
-        raise ValueError(f'{folder} has no file that was made by "Download my answers".')
+        raise ValueError(f'{folder} has no file from "Download my answers" that can be read.')
     students = _one_file_each(readable)
     _note_twins(students)
     boxes, marks = mark_all(taught, [student.work for student in students])
