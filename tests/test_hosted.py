@@ -194,6 +194,36 @@ def test_each_step_to_a_working_link_is_named(course, links):
     assert links("--ref", "spring")[0] == 0
 
 
+def test_a_link_names_the_ref_as_the_remote_does(course, links):
+    start_git()
+    push()
+    first = git("rev-parse", "HEAD").decode().strip()
+    git("tag", "v1")
+    Path("notes.txt").write_text("later")
+    push()
+    names = {"origin/main": "main", "refs/heads/main": "main", "refs/remotes/origin/main": "main"}
+    names |= {"origin/HEAD": "main", "tags/v1": "v1", "main~1": first, first[:7]: first}
+    for typed, name in names.items():
+        status, found, said = links("--ref", typed)
+        assert status == 0 and f"/OWNER/NAME/{name}?" in found["app"]
+        assert ("no record" in said) == (name == "v1")
+    assert "branch=main&" in links("--ref", "origin/main", "--hub", "hub.example.edu")[1]["app"]
+    assert "a branch or a tag" in links("--ref", "main~1", "--colab")[2] and not Path("colab").exists()
+
+
+def test_the_advice_for_a_tag_leads_to_colab_links(course, links):
+    start_git()
+    push()
+    git("tag", "20260901")
+    words = ("--colab", "--ref", "20260901")
+    assert "not committed colab/" in links(*words)[2]
+    push()
+    assert "git tag --force 20260901" in links(*words)[2]
+    git("tag", "--force", "20260901")
+    status, found, _ = links(*words)
+    assert status == 0 and "/blob/20260901/colab/" in found["1_pendulum.ipynb"]
+
+
 def test_a_course_in_a_subfolder_needs_the_set_up_at_the_root(course, links, monkeypatch):
     monkeypatch.chdir(course.parent)
     start_git()

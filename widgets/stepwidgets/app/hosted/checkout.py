@@ -1,6 +1,7 @@
 """Ask the local git repository which files a link will find. The remote is never contacted."""
 
 import os
+import re
 import subprocess
 from dataclasses import dataclass
 from functools import cached_property
@@ -78,6 +79,7 @@ class Commit(Files):
     revision: str
     branch: str  # The link opens this branch, tag or commit.
     is_pushed: bool = False
+    is_tag: bool = False
 
     @cached_property
     def _paths(self) -> dict[str, str]:
@@ -106,6 +108,11 @@ class Commit(Files):
                 )
             elif git(self.root, "--literal-pathspecs", "status", "--porcelain", "-uall", "--", path):
                 cause = "You have not committed {files}. Run git add and git commit, and then push."
+            elif self.is_tag:
+                cause = (
+                    "The tag {branch} lacks your {files}. To move the tag to your latest commit, run git tag --force "
+                    "{branch}, and then push the tag with --force."
+                )
             elif self.is_pushed and git(self.root, "branch", "--show-current") == self.branch:
                 cause = "You have not pushed {files} to the branch {branch}. Run: git push"
             else:
@@ -133,7 +140,7 @@ def some_of(paths: list[str]) -> str:
 
 
 def linked_commit(root: Path, remote: str | None, ref: str | None) -> Commit:
-    """Return the commit that a link to `ref` opens.
+    """Return the commit that a link to `ref` opens. Its `branch` is the name that the remote has for `ref`.
 
     Git remembers the remote's branches from the last push or fetch. If it remembers none, the local branches are used.
     """
@@ -147,16 +154,28 @@ def linked_commit(root: Path, remote: str | None, ref: str | None) -> Commit:
         default = (git(root, "symbolic-ref", f"{prefix}HEAD") or "").removeprefix(prefix)
         ref = next(name for name in (default, "main", "master", current, *pushed) if name in pushed)
     assert ref
+    if ref not in pushed:  # A name such as origin/main means something only on this computer.
+        ref = re.sub(
+            rf"^(?:refs/)?(?:heads|tags|(?:remotes/)?{re.escape(remote or 'origin')})/(?=.)", "", ref
+        )
+        if ref == "HEAD":
+            return linked_commit(root, remote, None)
     if ref in pushed:
         return Commit(root, prefix + ref, ref, is_pushed=True)
-    if pushed and git(root, "show-ref", "--verify", f"refs/heads/{ref}"):
+    is_branch = git(root, "show-ref", "--verify", f"refs/heads/{ref}")
+    if pushed and is_branch:
         raise ValueError(f"The branch {ref} has not been pushed. Run: git push {remote} {ref}")
     commit = git(root, "rev-parse", "--verify", "--end-of-options", f"{ref}^{{commit}}")
-    is_tag = git(root, "show-ref", "--tags", "--", ref)  # Git does not remember which tags were pushed.
-    if commit and pushed and not is_tag and not git(root, "for-each-ref", "--contains", commit, prefix):
+    if not commit:
+        if pushed:
+            raise ValueError(
+                f"Git knows no branch, tag or commit named {ref}. Correct --ref, or run: git fetch {remote}"
+            )
+        return Commit(root, "HEAD", ref)
+    # Git does not remember which tags were pushed.
+    is_tag = bool(git(root, "show-ref", "--verify", f"refs/tags/{ref}"))
+    if is_branch or is_tag:
+        return Commit(root, commit, ref, is_tag=is_tag)
+    if pushed and not git(root, "for-each-ref", "--contains", commit, prefix):
         raise ValueError(f"The commit {ref} has not been pushed. Run: git push")
-    if pushed and not commit:
-        raise ValueError(
-            f"Git knows no branch, tag or commit named {ref}. Correct --ref, or run: git fetch {remote}"
-        )
-    return Commit(root, commit or "HEAD", ref)
+    return Commit(root, commit, commit, is_pushed=bool(pushed))  # Every host understands the whole hash.

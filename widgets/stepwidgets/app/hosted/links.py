@@ -60,7 +60,10 @@ def checked_links(
     disk = Files(top or _root_without_git(folder))
     place = "".join(f"{part}/" for part in folder.relative_to(disk.root).parts)
     repository = binder.Repository(address, ref, place)
-    check = Check(course, place, disk, linked_commit(top, remote, repository.ref) if top else disk)
+    linked = linked_commit(top, remote, repository.ref) if top else disk
+    if isinstance(linked, Commit) and repository.ref not in (None, "HEAD"):
+        ref = repository.ref = linked.branch
+    check = Check(course, place, disk, linked)
     if colab:
         links = _colab_links(check, repository, is_clone=remote is not None)
     else:
@@ -91,7 +94,11 @@ def _colab_links(check: Check, repository: binder.Repository, is_clone: bool) ->
     if branch in (None, "HEAD"):
         known = check.linked.branch if isinstance(check.linked, Commit) else "HEAD"
         branch = "main" if known == "HEAD" else known
-    if not branch or re.fullmatch(r"[0-9a-f]{7,40}", branch):
+    # A name such as 20260901 looks like a commit, but git may know it as a branch or a tag.
+    names = (f"refs/{kind}/{branch}" for kind in ("heads", "tags", "remotes/*"))
+    if not branch or (
+        re.fullmatch(r"[0-9a-f]{7,40}", branch) and not git(check.disk.root, "for-each-ref", *names)
+    ):
         raise ValueError("A Colab link needs a branch or a tag, and not a commit. Give its name with --ref.")
 
     copies = Copies(check.course, check.place, repository.name, branch, requirements)
