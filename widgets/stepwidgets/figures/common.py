@@ -8,6 +8,7 @@ import numpy as np
 
 from ..numerics.equation import Vector
 from ..numerics.methods import METHODS
+from ..numerics.names import method_key
 from ..numerics.rounding import rounded_down
 from ..numerics.run import Run
 from ..panels import Axis, Dots, Line, Mark, Note, Runs, Style, Text, xy
@@ -78,7 +79,7 @@ class Curve:
         Parameters
         ----------
         name
-            The method's key in `METHODS`. It becomes the key of the curve.
+            Any name of the method that `simulate` takes. It becomes the key of the curve.
         run
             A run of that method.
 
@@ -87,8 +88,11 @@ class Curve:
         >>> from stepwidgets.authoring import Curve, Decay, simulate
         >>> Curve.of("rk4", simulate(Decay(k=1), "rk4", h=0.5, steps=2)).label
         'RK4'
+        >>> Curve.of("forward Euler", simulate(Decay(k=1), "forward Euler", h=0.5, steps=2)).label
+        'explicit Euler'
         """
-        return cls(METHODS[name].label, run, METHOD_STYLES[name], name)
+        key = method_key(name)
+        return cls(METHODS[key].label, run, METHOD_STYLES[key], name)
 
     def note(self, remark: str = "") -> Note:
         """Return a note with the verdict on the run. The label is its heading, and the key is its name.
