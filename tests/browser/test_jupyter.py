@@ -123,6 +123,7 @@ def test_a_link_restores_its_settings_in_lab(lab, visit):
     tab.button("Projector").click()
     expect(tab.page.locator(".sw-projector")).to_be_in_viewport(ratio=1)
     assert tab.page.locator(".sw-projector").bounding_box()["width"] == 1280
+    expect(tab.page.locator(".sw-projector .sw-prediction .sw-note:empty")).to_have_css("height", "0px")
     tab.button("Class vote").click()
     expect(tab.page.get_by_role("dialog")).to_contain_text("A class vote needs the app")
     tab.page.keyboard.press("Escape")
@@ -148,6 +149,7 @@ def test_a_lesson_in_notebook_7(lab, visit):
     assert h < 0.1 and before and tab.drawing() != before
     expect_verdicts(tab.page, sw.DecayLesson(h=h, k=12))
     assert tab.copy("Copy link") == f"{lab.url}/notebooks/one.ipynb#lesson=decay&h={h}&k=12&v=1"
+    assert tab.download("CSV").suggested_filename == "decay.csv"
     tab.button("Restart").click()
     expect(tab.page.locator(".sw-time")).to_contain_text("t = 0.00")
     tab.button("Play").click()
