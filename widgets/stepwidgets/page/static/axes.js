@@ -24,7 +24,7 @@ export function tickValues([low, high], { log, whole }, wanted) {
 export function margins(panel, fontSize) {
   if (panel.crowd) return { top: 0, right: 0, bottom: 0, left: 0 };
   const em = (size) => Math.round(size * fontSize);
-  return { top: em(0.5), right: em(0.9), bottom: em(panel.x.label ? 2.7 : 0.3), left: em(panel.y.label ? 4.6 : 0.9) };
+  return { top: em(0.6), right: em(0.9), bottom: em(panel.x.label ? 2.7 : 0.3), left: em(panel.y.label ? 4.6 : 0.9) };
 }
 
 /** Return the ticks of the x axis (0) or the y axis (1), and whether they are written with powers of ten. */
