@@ -16,7 +16,7 @@ from .students.methods import FROM_BOOKS
 from .students.mutate import mutants
 
 SEEDS = {"first": 1, "fresh": 2, "third": 3}
-UNMUTATED = ("varied", "tutorials", "homework", "last")  # sets that only look for false accusations
+UNMUTATED = ("varied", "tutorials", "homework", "last", "styles")  # these only look for false accusations
 MUTANTS = 7  # of each sample
 Outcomes = dict[str, list[bool]]
 
@@ -72,9 +72,9 @@ def accusations() -> Outcomes:
     return found
 
 
-def public_outcomes() -> Outcomes:
+def written_outcomes(name: str) -> Outcomes:
     found: Outcomes = defaultdict(list)
-    for sample in samples("public"):
+    for sample in samples(name):
         report = sw.diagnose(sample.load(), meant=meant_by(sample))
         found["caught, with `meant`"].append(not report)
         found["located"].append(not report and is_located(report.text, {sample.place}))
@@ -106,5 +106,6 @@ def run() -> Iterator[Row]:
     for name, seed in SEEDS.items():
         yield from rows(f"{name} set", outcomes(name, seed))
     yield from rows("other correct code", accusations())
-    yield from rows("public questions", public_outcomes())
+    yield from rows("public questions", written_outcomes("public"))
+    yield from rows("written slips", written_outcomes("slips"))
     yield Row("slowest diagnosis with its display, CPU time", 1e3 * slowest(), "ms", "budget", 500)

@@ -181,3 +181,45 @@ def test_a_report_uses_the_students_notation_and_explains_its_own():
     assert "Write **" in sw.diagnose(code("x, x_prev, a, dt", "return 2 * x - x_prev + a * dt^2")).text
     text = sw.check("explicit_euler", lambda f, t, y, h: y + 0.167 * h * f(t, y)).text
     assert "0.167·h·k1" in text and "/1000" not in text and text.count("h is the step size") == 1
+
+
+@pytest.mark.parametrize("tick", ["pass", "t += 2 * h"])
+@pytest.mark.parametrize(
+    ("name", "slope"),
+    [
+        ("midpoint", "b"),
+        ("Heun", "(a + f(t + h, y + h*a)) / 2"),
+        ("RK4", "(a + 2*b + 2*(c := f(t + h/2, y + h/2*b)) + f(t + h, y + h*c)) / 6"),
+    ],
+)
+def test_a_wrong_clock_does_not_change_the_name_of_the_method(tick, name, slope):
+    loop = f"for _ in range(n): a = f(t, y); b = f(t + h/2, y + h/2*a); y = y + h * {slope}; {tick}; ys.append(y)"
+    report = sw.diagnose(code("f, t, y, h, n", "ys = [y]", loop, "return ys"))
+    assert not report and report.text.startswith(f"This is {name}, which") and not report.remarks
+    assert len(report.slips) == 1 and "The clock" in report.slips[0]
+
+
+@pytest.mark.parametrize("start", ["np.array(y0, float)", "np.atleast_1d(y0) * 1.0"])
+@pytest.mark.parametrize(("stored", "is_right"), [("y", False), ("y.copy()", True)])
+def test_a_shared_array_is_found_in_code_that_converts_its_start(start, stored, is_right):
+    loop = ["for i in range(n):", "    y += h * f(t0 + i * h, y)", f"    ys.append({stored})"]
+    mine = code("f, t0, y0, h, n", f"y = {start}", "ys = [y.copy()]", *loop, "return np.array(ys)")
+    report = sw.check("explicit_euler", mine)
+    assert bool(report) == is_right != ("Store y.copy() in the list." in report.text)
+
+
+def test_a_data_frame_may_hold_an_array_in_each_row():
+    loop = "for i in range(n + 1): rows.append({'t': t, 'y': y}); y = y + h * f(t, y); t = t + h"
+    mine = code("f, t, y, h, n", "import pandas as pd", "rows = []", loop, "return pd.DataFrame(rows)")
+    assert runs_as("explicit_euler", mine, PENDULUMS) and not sw.diagnose(mine).remarks
+
+
+@pytest.mark.parametrize(("factor", "is_only_cause"), [(1, True), (0.1, False)])
+def test_a_missing_h_is_not_given_as_the_only_cause_of_a_wrong_coefficient(factor, is_only_cause):
+    text = sw.check("explicit_euler", lambda f, t, y, h: y + factor * f(t, y)).text
+    assert "A factor h is missing" in text and ("coefficient is wrong too" in text) != is_only_cause
+
+
+def test_code_that_was_stopped_is_not_said_to_raise():
+    text = sw.check("explicit_euler", code("f, t, y, h", "while True: y = y + 0")).text
+    assert "'mine' did not return in time" in text and "raised" not in text

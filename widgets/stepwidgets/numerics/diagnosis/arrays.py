@@ -22,8 +22,8 @@ from .report import Fault
 H, STEPS = 0.25, 8
 WHOLE_NUMBERS = "The code stores its states in an array of integers, which cuts off their decimals. Create the array with dtype=float."
 WHOLE_START = (
-    "If the start value holds only whole numbers, as [1, 0] does, the code makes an array of integers, which cuts off "
-    "the decimals of later states. Convert the start value with np.array(y0, dtype=float)."
+    "If the start value holds only whole numbers, as [1, 0] does, the code writes later states into an array of "
+    "integers, which cuts off their decimals. Convert the start value with np.array(y0, dtype=float)."
 )
 
 
@@ -119,6 +119,17 @@ def depends_on_sharing(method: OwnMethod, problem: Problem) -> bool | None:
         except (UserCodeError, ArithmeticError):
             return None
     return not np.allclose(results[0], results[1], rtol=1e-6, atol=1e-6, equal_nan=True)
+
+
+def repeats_state(method: OwnMethod, problem: Problem) -> bool:
+    """Return whether a solver moves, but returns the same state for its last two times.
+
+    This shows a shared array in code that turns even a single number into an array.
+    """
+    if not method.adapter.solver:
+        return False
+    rows = method.adapter.code.solve(problem.equation(), START, problem.y0, H, STEPS, STEPS)[1]
+    return len(rows) > 2 and bool(((rows[-1] == rows[-2]) & (rows[-1] != problem.y0) & (rows[-1] != 0)).any())
 
 
 def stores_whole_numbers(method: OwnMethod, problem: Problem) -> bool:

@@ -19,7 +19,7 @@ from ..student.forms import Form, NotWritten, ReturnsMatrix, uses_arrays
 from ..user_code import as_method
 from . import arrays, loops, words
 from .adaptive import adaptive_report
-from .identify import report_on_formula
+from .identify import UNREADABLE, report_on_formula
 from .known import Known
 from .matching import H, as_meant, variants
 from .problem import FAILURES, START, Problem
@@ -131,7 +131,7 @@ def _report(method: OwnMethod, problem: Problem, meant: Sequence[Known], is_for_
     if shared and depends and is_for_numbers and problem.size > 1 and not method.mechanical:
         report = _report(method, _suited_problem(method, 1)[0], meant, False)
         return replace(report, remarks=[*report.remarks, arrays.ONLY_NUMBERS, shared.sentences])
-    if shared and shared.is_in_list and depends is not False:
+    if shared and shared.is_in_list and (depends is not False or arrays.repeats_state(method, problem)):
         return Report(False, HAS_MISTAKE, [shared.sentences])
     faults: list[Fault] = []
     for search in (loops.faults(solver, problem) if solver else (), arrays.faults(method, problem)):
@@ -162,7 +162,7 @@ def _report(method: OwnMethod, problem: Problem, meant: Sequence[Known], is_for_
     order = min([report.order, *(fault.order for fault in faults if fault.order is not None)])
     summary = (
         f"{report.summary} The formula of each step is right, but another part of the code has a mistake."
-        if report
+        if report and UNREADABLE not in report.summary
         else report.summary
     )
     cost = (

@@ -77,7 +77,8 @@ def report_on_formula(method: Method, problem: Problem, meant: Sequence[Known]) 
         equal := equal_method(method, problem, meant, compared=problem.size // 2)
     ):
         return replace(named(equal, meant), remarks=[ONLY_POSITIONS])
-    uses_past = method.uses_past(problem.size)
+    solver = adapter.solver if adapter else None
+    uses_past = solver.uses_past(problem.size, problem.is_timed) if solver else method.uses_past(problem.size)
     has_memory = method.own and not uses_past and _has_memory(method, problem)
     is_one_step = not (has_memory or uses_past)
     can_restart = not (has_memory or takes_earlier_values)

@@ -17,7 +17,7 @@ from .report import Report
 
 NEW_STATE = "The new state y[n+1] is {got}, but it should be {wanted}."
 POOR_START = (
-    "The formula is right, but its starting values have an error of order {got}. "
+    "The formula is right, but its starting values are not accurate enough. "
     "Compute them with a method of order {needed} or higher."
 )
 NOT_ZERO_STABLE = "The formula is not zero-stable: it has a parasitic root that grows faster as h shrinks."
@@ -50,7 +50,7 @@ def multistep_report(
         slips = departure(method, problem, known) or []
         order = order_from(problem.errors(method)) if slips else order
     elif not slips and can_restart and (start := _order_of_start(method, problem, found.steps)) < order:
-        poor_start = POOR_START.format(got=start, needed=order - 1)
+        poor_start = POOR_START.format(needed=order - 1)
         if 1 < start == order - 1 and not meant:  # many books start with simpler steps, and accept this loss
             summary = (
                 f"This is {known.label}, but its starting values lower its order from {order} to {start}."

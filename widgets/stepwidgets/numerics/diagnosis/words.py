@@ -65,7 +65,8 @@ def cause(got: Sum, wanted: Sum) -> str:
     ):
         should_have = {(symbol, power + change): value for (symbol, power), value in lacking.items()}
         if names and lacking and extra.keys() == should_have.keys():
-            return sentence.format(names)
+            is_only_cause = not differing(extra, should_have)
+            return sentence.format(names) + ("" if is_only_cause else " Its coefficient is wrong too.")
     if len(lacking) == len(extra) == 1 and list(lacking.values()) == list(extra.values()):
         (used, _), (needed, _) = *extra, *lacking
         return f"The code uses {used} where it should use {needed}." if used and needed else ""

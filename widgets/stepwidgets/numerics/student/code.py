@@ -21,7 +21,7 @@ from ..newton import SolveFailed
 from . import forms
 from .equations import changes_with_time, changes_with_velocity, constant, shifted
 from .forms import Form
-from .guard import Guard, place_of
+from .guard import STOPPED, Guard, place_of
 from .roles import SETTINGS, WANTED, Role, Shape, read_signature
 from .trial import is_guessed, tried_signature
 
@@ -459,6 +459,8 @@ def expects_rows(error: UserCodeError) -> bool:
 
 def failure(name: str, error: BaseException, t: float) -> UserCodeError:
     """Return the error that reports an exception in a user's function, with the user's own line."""
+    if STOPPED in str(error):
+        return UserCodeError(f"The function {name} {STOPPED} {place_of(error)}".strip())
     cause = str(error).rstrip(".") or "no reason is given"
     is_power = isinstance(error, TypeError) and re.search(r"for \^|bitwise_xor", cause)
     if is_power:

@@ -216,7 +216,8 @@ def with_velocities(positions: Vector, y0: Vector, h: float) -> Vector:
 def _as_columns(result: Any, size: int) -> Any:
     """Return the times and the states as a tuple, if the result holds both of them in another way."""
     if hasattr(result, "t") and hasattr(result, "y"):
-        return result.t, result.y
+        # A column of a DataFrame may hold an array in each row.
+        return result.t, result.y.to_list() if hasattr(result.y, "to_list") else result.y
     if isinstance(result, dict) and result and all(isinstance(key, int | float) for key in result):
         return list(result), list(result.values())
     if isinstance(result, dict) and len(result) == 2:

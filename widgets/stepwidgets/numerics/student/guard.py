@@ -22,6 +22,7 @@ PATIENCE, SHORT_PATIENCE = 3.0, 0.1
 #: However long it takes, a call is not stopped before it has run this many lines, and this many more for each step.
 FREE_LINES, LINES_A_STEP = 8000, 200
 MOST_PRINTED = 300  # characters that are kept
+STOPPED = "did not return in time, so it was stopped. Check that each of its loops ends."
 LIBRARIES = (
     str(Path(__file__).parents[2]),
     *(sysconfig.get_path(name) for name in ("stdlib", "purelib")),
@@ -86,9 +87,7 @@ class Guard:
             return work()
         except _Expired as expired:
             self.patience = SHORT_PATIENCE
-            error = TimeoutError(
-                "The function did not return in time, so it was stopped. Check that each of its loops ends."
-            )
+            error = TimeoutError(f"The function {STOPPED}")
             raise error.with_traceback(expired.__traceback__) from None
         finally:
             if not debugger:

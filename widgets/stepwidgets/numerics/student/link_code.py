@@ -12,7 +12,7 @@ import numpy as np
 
 from ..equation import UserCodeError, Vector
 from .forms import NotWritten, real_array
-from .guard import Guard, place_of
+from .guard import STOPPED, Guard, place_of
 
 FORCE, PROJECTION = ("a", "b", "k", "rest"), ("a", "b", "wa", "wb", "rest")
 #: Two names belong to the two ends of a link if they differ only in one of these pairs of characters.
@@ -82,7 +82,8 @@ class LinkCode:
         except (Exception, SystemExit) as error:
             cause = f"{type(error).__name__}: {error}".rstrip(". :")
             kind = NotWritten if isinstance(error, NotImplementedError) else UserCodeError
-            raise kind(f"The function {self.name} raised {cause}. {place_of(error)}".strip()) from error
+            event = STOPPED if STOPPED in str(error) else f"raised {cause}."
+            raise kind(f"The function {self.name} {event} {place_of(error)}".strip()) from error
         self.changes_arguments = not (np.array_equal(points[0], a) and np.array_equal(points[1], b))
         return np.array(results if len({r.shape for r in results}) == 1 else np.broadcast_arrays(*results))
 

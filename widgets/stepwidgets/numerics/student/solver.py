@@ -118,9 +118,12 @@ class Solver:
             )
         return self.code.solve(f, t0, y0, h, asked, asked + counting.counts_points)[1]
 
-    def _uses_past(self, size: int) -> bool:
-        """Return whether a step of the solver depends on more than the present time and state."""
-        f = Trusted(lambda t, y: np.cos(t) * self.code.passes_time - np.sin(y[::-1]))
+    def _uses_past(self, size: int, is_timed: bool = True) -> bool:
+        """Return whether a step of the solver depends on more than the present time and state.
+
+        A wrong clock has this effect too, unless `is_timed` is false, which takes the time out of the test equation.
+        """
+        f = Trusted(lambda t, y: np.cos(t) * (is_timed and self.code.passes_time) - np.sin(y[::-1]))
         self.counting(size)
         try:
             with warnings.catch_warnings(action="ignore"):
