@@ -15,7 +15,7 @@ from types import SimpleNamespace
 import pytest
 import zmq.asyncio
 from jupyter_client.session import Session
-from stepwidgets.app.pages import KERNEL_ID
+from stepwidgets.app.pages import HANDOVER, KERNEL_ID, Room
 from stepwidgets.patches.kernel_client import ShellChannel
 from stepwidgets.patches.kernels import Kernels
 from tornado.websocket import websocket_connect
@@ -79,6 +79,27 @@ def test_a_visitor_cannot_run_code_and_a_full_room_turns_newcomers_away(app, tmp
     assert [code for code, _ in answers] == [200, 503, 503, 503]
     assert "The room is full" in answers[-1][1]
     assert len(app.kernels()) == 2
+
+
+def test_a_visitor_who_reloads_in_a_full_room_keeps_the_seat(monkeypatch):
+    room, clock = Room(1), SimpleNamespace(now=0)
+    monkeypatch.setattr("stepwidgets.app.pages.time", SimpleNamespace(monotonic=lambda: clock.now))
+
+    async def visit():
+        room.taken = {"kernel": "lecturer"}
+        reload = asyncio.ensure_future(room.admit(object(), "lecturer", {"kernel"}))
+        await asyncio.sleep(0)  # The new page is asked for before the old page is left.
+        room.leave("kernel", "lecturer")
+        assert not await room.admit(object(), "student", {"kernel"})
+        assert await reload
+
+        room.taken = {"kernel": "lecturer"}
+        room.leave("kernel", "lecturer")
+        clock.now += HANDOVER
+        assert await room.admit(object(), "student", set())
+
+    with ThreadPoolExecutor() as pool:
+        pool.submit(asyncio.run, visit()).result(timeout=60)
 
 
 def test_a_client_of_the_older_protocol_is_answered_and_gets_the_scripts_unzipped():

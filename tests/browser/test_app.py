@@ -175,6 +175,9 @@ def test_a_dead_kernel_and_a_lost_server_are_announced_and_a_reload_keeps_the_se
             tab.button("Reload").click()
         expect(tab.box("h")).to_have_value(str(1 / 3))
         tab.wait_for_equations()
+        assert tab.page.reload().ok, "the page keeps the only seat"
+        expect(tab.box("h")).to_have_value(str(1 / 3))
+        tab.wait_for_equations()
     expect(tab.page.locator(".sw-offline")).to_contain_text("Reload the page")
 
 

@@ -1,7 +1,10 @@
 """Serve the pages of a course, and ask visitors to wait when the room is full."""
 
+import asyncio
 import re
+import secrets
 import sys
+import time
 from html import escape
 from http.client import responses
 from typing import Any
@@ -20,6 +23,8 @@ from .gallery import Gallery
 KERNEL_ID = re.compile(r'"kernelId": "([\w-]+)"')
 THEMES = ("light", "dark")
 RETRY = 10  # A waiting page tries again after this many seconds.
+HANDOVER = 5  # A browser that leaves a page has this many seconds to take the same seat with its next page.
+VISITOR = "stepwidgets-seat"  # This cookie holds a random name, by which a browser keeps its seat.
 FAILED_CELL = re.compile(r'data-failed-cell="(\d+)"')  # The page template writes this attribute.
 PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta name="color-scheme" content="{scheme}"><link rel="icon" href="data:,"><title>{heading}</title>
@@ -37,16 +42,39 @@ NO_KERNEL = (
 
 
 class Room:
-    """Count the open pages, including those that are about to get a kernel."""
+    """Count the open pages, including those that are about to get a kernel.
+
+    A visitor who reloads a page, or goes to another lesson, keeps the seat even if others are waiting.
+    """
 
     def __init__(self, seats: int) -> None:
         self.seats = seats
-        self.taken: set[Any] = set()  # Each seat is a kernel's id, or a request that has no kernel yet.
+        # This gives each seat's visitor. A seat is a kernel's id, or a request that has no kernel yet.
+        self.taken: dict[Any, str] = {}
+        self.kept: list[tuple[str, float]] = []  # These visitors have just left a page, at these times.
 
-    def admit(self, request: object, kernels: Any) -> bool:
-        self.taken = {seat for seat in self.taken if not isinstance(seat, str) or seat in kernels}
-        if len(self.taken) < self.seats:
-            self.taken.add(request)
+    def leave(self, kernel: str, visitor: str | None) -> None:
+        if self.taken.pop(kernel, None) and visitor:
+            self.kept.append((visitor, time.monotonic()))
+
+    async def admit(self, request: object, visitor: str, kernels: Any) -> bool:
+        # A browser may ask for its next page before it says that it has left the last one.
+        end = time.monotonic() + HANDOVER
+        while not self._seat(request, visitor, kernels):
+            if visitor not in self.taken.values() or time.monotonic() > end:
+                return False
+            await asyncio.sleep(0.05)
+        return True
+
+    def _seat(self, request: object, visitor: str, kernels: Any) -> bool:
+        self.taken = {
+            seat: name for seat, name in self.taken.items() if not isinstance(seat, str) or seat in kernels
+        }
+        self.kept = [(name, left) for name, left in self.kept if time.monotonic() < left + HANDOVER]
+        if own := next((seat for seat in self.kept if seat[0] == visitor), None):
+            self.kept.remove(own)
+        if len(self.taken) + len(self.kept) < self.seats:
+            self.taken[request] = visitor
         return request in self.taken
 
 
@@ -111,6 +139,10 @@ class Leaving(VoilaShutdownKernelHandler):
         The request needs the kernel's id, which only the kernel's own page knows.
         """
 
+    async def post(self, kernel_id: str) -> None:
+        self.settings["room"].leave(kernel_id, self.get_cookie(VISITOR))
+        await super().post(kernel_id)
+
 
 class Page(PlainErrors, TornadoVoilaHandler):
     """Serve the notebooks of the course, and no other files."""
@@ -140,8 +172,11 @@ class Page(PlainErrors, TornadoVoilaHandler):
 
     async def _render(self, file: str) -> None:
         room: Room = self.settings["room"]
-        if not room.admit(self, self.kernel_manager):
+        visitor = self.get_cookie(VISITOR) or secrets.token_hex(16)
+        if not await room.admit(self, visitor, self.kernel_manager):
             raise HTTPError(503)
+        if not self.get_cookie(VISITOR):  # The path keeps this name out of a phone's votes.
+            self.set_cookie(VISITOR, visitor, path=f"{self.base_url}voila/", httponly=True, samesite="Lax")
         kernel = None
         started.set(None)
         try:
@@ -150,7 +185,7 @@ class Page(PlainErrors, TornadoVoilaHandler):
             async for html in self.get_generator(file):
                 if match := KERNEL_ID.search(html):
                     kernel = match[1]
-                    room.taken ^= {self, kernel}
+                    room.taken[kernel] = room.taken.pop(self, visitor)
                 if failed := FAILED_CELL.search(html):
                     print(
                         f"stepwidgets: {file} raised an error in its code cell {failed[1]}.", file=sys.stderr
@@ -165,6 +200,6 @@ class Page(PlainErrors, TornadoVoilaHandler):
             self.log.exception("The kernel of %s did not start.", file)
             self.write(NO_KERNEL)
         finally:
-            room.taken.discard(self)
+            room.taken.pop(self, None)
             if self.abandoned and kernel in self.kernel_manager:
                 await self.kernel_manager.shutdown_kernel(kernel)
