@@ -49,6 +49,7 @@ def test_a_class_votes_twice_survives_reloads_and_follows_to_another_lesson(app,
     other.vote("explode")
     expect(count).to_have_text("2 have voted")
     assert {kernel.pid for kernel in app.kernels()} <= kernels
+    expect(tab.page.locator(".sw-prediction .sw-note:empty")).to_have_css("padding-top", "0px")
     assert_accessible(phone)
     assert_accessible(tab, ".sw")
 
