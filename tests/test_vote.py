@@ -181,6 +181,26 @@ def test_a_histogram_has_round_edges_and_marks_the_answer():
     assert found["log"] and found["edges"][:3] == ["0.001", "0.003", "0.01"]
 
 
+@pytest.mark.parametrize("wild", [0.001, 25.0, 100.0, -20.0])
+def test_a_few_wild_votes_do_not_squeeze_the_class_into_one_bar(wild):
+    found = tally.of(Question("?", 1, ""), [[0.5] * 15 + [1.0] * 25 + [2.0] * 10 + [wild] * 9])
+    assert sorted(filter(None, found["counts"][0])) == [9, 10, 15, 25]
+
+
+@pytest.mark.parametrize("answer", [1 - 2e-16, 1.0, 1 + 2e-16])
+def test_round_off_decides_no_mark_and_is_not_in_the_csv(answer):
+    room = Rooms().open(None, "")
+    poll = room.ask({**NUMERIC, "answer": answer})
+    for typed in ("0.8999", "0.9", "1.1", "1.1001"):
+        poll.vote(typed, 1, typed)
+    with pytest.raises(ValueError, match="it is empty"):
+        poll.vote("a", 1, " ")
+    poll.end(Phase.REVEALED)
+    rows = list(csv.DictReader(io.StringIO(csv_of(room))))
+    assert [row["right"] for row in rows] == ["no", "yes", "yes", "no"]
+    assert rows[0]["right answer"] == "1.0"
+
+
 @given(
     st.floats(-1e100, 1e100) | st.floats(1e-4, 1e4),
     st.sampled_from([0, 1e-6, 0.1, 3]),
@@ -189,7 +209,9 @@ def test_a_histogram_has_round_edges_and_marks_the_answer():
 def test_a_histogram_loses_no_vote(answer, within, votes):
     found = tally.of(Question("?", answer, "", within=within), [votes])
     assert sum(found["counts"][0]) == len(votes)
-    assert sum(found["rightCounts"][0]) == sum(abs(vote - answer) <= within * abs(answer) for vote in votes)
+    assert sum(found["rightCounts"][0]) == sum(
+        abs(v - answer) <= (within + 1e-9) * abs(answer) for v in votes
+    )
     assert 1 <= found["answerAt"] <= len(found["edges"]) == len({*found["edges"]}) <= tally.MOST_BINS + 1
 
 

@@ -12,6 +12,7 @@ from ..panels import Panel
 from ..wording import capitalized, num
 
 SAID = "{said}"  # a page without Python puts the student's number in this place
+ROUND_OFF = 1e-9  # Without this margin, round-off would decide whether 1.1 is within 10% of 1.
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ class Question:
             return {"options": {option: self.mark(option) for option in self.options}}
         return {
             "accepted": [float(number) for number in (self.answer, self.theory) if number is not None],
-            "within": self.within,
+            "within": self.within + ROUND_OFF,
             "units": spellings(self.unit),
             "right": self._feedback("", is_right=True),
             "wrong": self._feedback(f"{SAID} {self.unit}".strip(), is_right=False),
@@ -108,7 +109,7 @@ class Question:
         accepted: Sequence[Any] = [self.answer] if self.theory is None else [self.answer, self.theory]
         if isinstance(said, str):
             return said in accepted
-        return any(abs(said - number) <= self.within * abs(number) for number in accepted)
+        return any(abs(said - number) <= (self.within + ROUND_OFF) * abs(number) for number in accepted)
 
     def _written(self, answer: str | float) -> str:
         return f"“{answer}”" if isinstance(answer, str) else f"{num(answer)} {self.unit}".strip()

@@ -69,6 +69,8 @@ def read_number(name: str, text: str, unit: str = "", labels: Collection[str] | 
         raise ValueError(
             f"{name} has {len(text):,} characters, and the limit is {MAX_LENGTH}. Type a shorter number."
         )
+    if not text.strip():
+        raise ValueError(f"{name} must be a number, such as 0.25, but it is empty.")
     plain = WRAPPED_UNIT.sub(lambda found: f" {found[1] or found[2]}", text.strip().removesuffix("."))
     label = LABEL.match(plain)
     if label and (labels is None or (label["equal"] or label["bound"] or "").strip() in ("", *labels)):

@@ -26,7 +26,9 @@ def csv_of(room: Room) -> str:
 def _rows(poll: Poll) -> Iterator[list[Any]]:
     question = poll.question
     about = [poll.number, f"{poll.asked:%Y-%m-%d %H:%M}", poll.data["lesson"], poll.data["caption"]]
-    about += [question.prompt, question.answer, question.unit]
+    # A run may give 0.9999999999999998 for 1, so the last digits are left out.
+    right = question.answer if question.options else float(f"{question.answer:.12g}")
+    about += [question.prompt, right, question.unit]
     for number, votes in enumerate(poll.rounds, start=1):
         counts = Counter(votes.values())
         for answer in question.options or sorted(counts):

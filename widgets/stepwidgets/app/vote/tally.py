@@ -10,7 +10,7 @@ from ...lesson.questions import Question
 from ...wording import num, num_unlike
 
 MOST_BINS = 8  # More bins could not be read from the back of a hall.
-WIDE = 30  # If the votes differ by more than this factor, the axis is logarithmic.
+WIDE = 30  # If the middle half of the votes differ by more than this factor, the axis is logarithmic.
 FARTHEST = 1000  # A vote that differs from the answer by more than this factor does not stretch the axis.
 
 
@@ -58,14 +58,23 @@ def _edges(answer: float, within: float, votes: list[float]) -> tuple[list[float
     """Return round edges around the answer and most of the sorted votes, and whether they are logarithmic."""
     size = max(abs(answer), 1e-100) if answer else min(1e100, max([1e-100, *map(abs, _middle(votes) or [1])]))
     if answer == size:
-        near = [answer, *_middle([vote for vote in votes if size / FARTHEST <= vote <= size * FARTHEST])]
-        if max(near) > WIDE * min(near):
+        plausible = [vote for vote in votes if size / FARTHEST <= vote <= size * FARTHEST]
+        low, high = _core(answer, plausible)
+        if high > WIDE * low:
+            near = [answer, *_middle(plausible)]
             first, last = math.floor(math.log10(min(near))), math.floor(math.log10(max(near))) + 1
             digits = (1, 3) if 2 * (last - first) <= MOST_BINS else (1,)
             edges = [float(f"{digit}e{power}") for power in range(first - 1, last + 2) for digit in digits]
             return _around(edges, min(near), max(near)), True
     margin = size * min(1, max(2 * within, 0.01))
-    near = [answer - margin, answer + margin, *_middle([v for v in votes if abs(v - answer) <= WIDE * size])]
+    # A few wild votes go to the bars at the ends, so that they cannot squeeze the rest of the class into one bar.
+    low, high = _core(answer, [vote for vote in votes if abs(vote - answer) <= WIDE * size])
+    reach = 2 * max(size, high - low)
+    near = [
+        answer - margin,
+        answer + margin,
+        *_middle([v for v in votes if low - reach <= v <= high + reach]),
+    ]
     low, high = min(near), max(near)
     power = math.floor(math.log10((high - low) / MOST_BINS))
     for digit in (1, 2, 5, 10, 20):
@@ -77,9 +86,15 @@ def _edges(answer: float, within: float, votes: list[float]) -> tuple[list[float
     return edges, False
 
 
-def _middle(votes: list[float]) -> list[float]:
-    """Leave out the lowest and the highest twentieth of the sorted votes."""
-    return votes[len(votes) // 20 : len(votes) - len(votes) // 20]
+def _middle(votes: list[float], parts: int = 20) -> list[float]:
+    """Divide the sorted votes into equal parts, and leave out the lowest and the highest part."""
+    return votes[len(votes) // parts : len(votes) - len(votes) // parts]
+
+
+def _core(answer: float, votes: list[float]) -> tuple[float, float]:
+    """Return the range that holds the answer and the middle half of the sorted votes."""
+    core = [answer, *_middle(votes, 4)]
+    return min(core), max(core)
 
 
 def _around(edges: list[float], low: float, high: float) -> list[float]:
