@@ -286,3 +286,15 @@ def test_a_scene_says_the_mistake_before_the_verdict(name):
     note = next(note for note in lesson.picture.notes if note.subject == "mine")
     assert note.text.startswith("Your code has a mistake.") and "sum to 2/3" in note.text
     assert note.kind != "stable"
+    assert lesson.runs["mine"].verdict.text.startswith("Your code has a mistake.")
+
+
+@pytest.mark.parametrize("share", [1, -0.5, 0, 0.25])
+def test_a_wrong_position_in_velocity_verlet_is_one_mistake_without_any_hint(share):
+    def mine(x, v, a, dt):
+        moved = x + v * dt + share * a(x) * dt**2
+        return moved, v + (a(x) + a(moved)) / 2 * dt
+
+    report = sw.diagnose(mine)
+    assert not report and report.order == 1
+    assert "velocity Verlet" in report.text and "should be x + h·v + h²·a1/2" in report.text

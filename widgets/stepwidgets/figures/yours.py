@@ -202,16 +202,12 @@ class Yours:
         except ValueError as error:  # The student's code failed, or the method does not suit the scene.
             self.notes.append(Note(f"The lesson could not run your code. {error}", "undecided", label, key))
             return
-        self.curves.append(Curve(label, run, style, key))
         warning = warning_on(method)
+        if not run.verdict.text.startswith(warning):  # A lesson may have made a verdict of its own.
+            run = replace(run, verdict=preceded(run.verdict, warning))
+        self.curves.append(Curve(label, run, style, key))
         printed = method.adapter.code.guard.remark(name) if isinstance(method, OwnMethod) else ""
-        sentences = (
-            warning,
-            run.verdict.text.removeprefix(warning).strip(),
-            remark(run),
-            self._same_numbers_remark(run),
-            printed,
-        )
+        sentences = (run.verdict.text, remark(run), self._same_numbers_remark(run), printed)
         kind = "inaccurate" if warning and run.verdict.kind == "stable" else run.verdict.kind
         self.notes.append(Note(" ".join(filter(None, sentences)), kind, label, key))
 

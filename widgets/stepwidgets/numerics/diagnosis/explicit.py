@@ -180,5 +180,20 @@ def _pairings(method: Method, formula: Formula, knowns: Sequence[Known]) -> Iter
         for got in (version.without_parts(ignored) for version in versions):
             pairs = [*zip(got.stages, wanted.stages, strict=False), (got.results, wanted.results)]
             terms = [sum(len(differing(mine[part], theirs[part])) for part in mine) for mine, theirs in pairs]
+            if _repeats_last_stage(got, wanted):
+                terms.pop()
             places = float(np.count_nonzero(terms)) + 1.5 * abs(len(got.stages) - len(wanted.stages))
             yield Pairing(known, got, wanted, places, sum(terms))
+
+
+def _repeats_last_stage(got: Formula, wanted: Formula) -> bool:
+    """Return whether the results are wrong only in a value that the last stage also uses.
+
+    Velocity Verlet takes its second acceleration at the new position, so one wrong line shows in two places.
+    """
+    wrong = [part for part in got.results if differing(got.results[part], wanted.results[part])]
+    return len(got.stages) == len(wanted.stages) and all(
+        part in formula.stages[-1] and is_equal(formula.results[part], formula.stages[-1][part])
+        for formula in (got, wanted)
+        for part in wrong
+    )
