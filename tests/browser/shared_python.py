@@ -39,7 +39,9 @@ export const loadPyodide = (options) => (loading ??= real.loadPyodide(options));
 
 class SiteTab(Tab):
     def __init__(self, browser, url):
-        super().__init__(browser, reduced_motion="reduce", service_workers="block", ignore="scipy")
+        super().__init__(
+            browser, reduced_motion="reduce", service_workers="block", ignore="scipy", has_touch=True
+        )
         self.url = url
         self.context.route("**/keeper", lambda route: route.fulfill(content_type="text/html", body=KEEPER))
         self.context.route(
