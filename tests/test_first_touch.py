@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 import stepwidgets as sw
 from stepwidgets.authoring import Axis, Card, Lesson, Line, Note, Number, Panel, Picture, Timeline, TourStep
+from stepwidgets.page import first_touch
 from stepwidgets.page.first_touch import record_sliders
 from stepwidgets.page.recording import Recording
 
@@ -65,6 +66,18 @@ def test_a_tour_gets_every_stop_of_its_first_slider_and_the_value_that_a_later_t
     assert stops[0] == {"a": sorted([0.123, *(i / 50 for i in range(51))])} and 0.86 in stops[1]["a"]
     assert {said for _, said in runs} == {"step 0", "step 1", "step None"}
     assert all(said == f"step {settings['tour_step']}" for settings, said in runs)
+
+
+def test_each_slider_of_the_dashboard_responds_at_each_step_that_a_student_may_return_to(monkeypatch):
+    monkeypatch.setattr(first_touch, "STOPS", ((2,), (2, 2), (2, 2, 2)))
+    monkeypatch.setattr(first_touch, "FEW_STOPS", 2)
+    recording = Recording(sw.SideBySide(tour_step=0)._present_view)
+    record_sliders(recording, 60, 60)
+    moving = {
+        (g["settings"]["tour_step"], "past" in g, name) for g in recording.grids for name in g["values"]
+    }
+    for index, step in enumerate(sw.SideBySide.tour):
+        assert {(index, bool(step.ask), name) for name in "hkx"} <= moving
 
 
 def test_a_refusal_is_recorded_and_a_fault_is_left_to_python():

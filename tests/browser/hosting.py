@@ -2,10 +2,12 @@
 
 import contextlib
 import functools
+import re
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 PREFIX = "/some/path"  # A site must work under any path.
+LATER = re.compile(r"\.zip$|/runs-|/film-")  # The first picture does not wait for these files.
 
 
 class Handler(SimpleHTTPRequestHandler):
@@ -13,6 +15,8 @@ class Handler(SimpleHTTPRequestHandler):
         return super().translate_path(path.removeprefix(PREFIX) if path.startswith(PREFIX) else "/missing")
 
     def do_GET(self):
+        if self.server.held and self.server.held.search(self.path):
+            self.server.python.wait()
         if "/pyodide/" in self.path:
             self.server.python.wait()
             if self.server.refuses_python:
@@ -40,14 +44,15 @@ class Host(ThreadingHTTPServer):
         self.url = self.origin + PREFIX
         self.sent = []  # This collects the path and the uncompressed size of each response.
         self.refuses_python = False
+        self.held = None  # The paths that match this pattern wait as long as Pyodide does.
         self.python = threading.Event()  # Requests for Pyodide wait for this event.
         if not holding_python:
             self.python.set()
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
     def bytes_for_first_picture(self):
-        """Return how much was sent, without Python's archives and the sliders' runs, which are fetched later."""
-        return sum(size for path, size in self.sent if not path.endswith(".zip") and "/runs-" not in path)
+        """Return how much was sent, without Python's archives, the sliders' runs and films, which are fetched later."""
+        return sum(size for path, size in self.sent if not LATER.search(path))
 
     def stop(self):
         self.python.set()

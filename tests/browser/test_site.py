@@ -10,7 +10,7 @@ from stepwidgets.lesson import catalogue
 
 from .. import harness
 from .checks import OVERFLOW, assert_accessible, assert_none, expect_verdicts, verdicts_of, walk_the_tour
-from .hosting import Host
+from .hosting import LATER, Host
 from .shared_python import site_tab
 from .tab import CLIPBOARD, ENTRIES, NARROW, SLOW, TOO_SLOW, Tab, page_of, run_all
 
@@ -159,6 +159,19 @@ def test_every_lesson_fits_its_frame(entry, tab):
         assert_none(tab.page, OVERFLOW)
         if button:
             tab.button(button).click()
+
+
+@pytest.mark.parametrize("page", ["", "13_sandbox.html#lesson=sandbox&v=1"])
+def test_the_first_picture_waits_for_no_film_and_no_slider(page, shipped_site, host, visit):
+    site = host(shipped_site, holding_python=True)
+    site.held = LATER
+    visit(f"{site.url}/{page}").wait_for_figures()
+    assert sum(size for _, size in site.sent) < 400_000
+
+
+def test_a_lesson_without_controls_gets_no_runs_for_them(shipped_site):
+    page = (shipped_site / "19_cloth_lab.html").read_text(encoding="utf-8")
+    assert re.search(r'"grids": ?\[\]', page) and "runs-" not in page
 
 
 def test_a_link_to_a_preset_needs_no_python_and_few_bytes(shipped_site, host, visit):

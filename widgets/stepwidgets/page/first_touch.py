@@ -41,17 +41,19 @@ class Deadlines:
 def record_sliders(recording: Recording, seconds: float, most_seconds: float) -> None:
     """Add the runs of the lesson's sliders to the recording, in about `seconds` of processor time.
 
-    If time is left, a few stops are also recorded for the slider of each other step of the tour.
+    A student who comes back opens the page at another step of the tour. So if time is left, each other step gets a few
+    stops of its own slider, and of each slider that the page opened with, one slider at a time.
     """
     view, now = recording.view, time.process_time()
     deadlines = Deadlines(now + seconds, now + most_seconds)
-    _record(recording, view, asked_for(view), deadlines)
+    _record(recording, view, opening := asked_for(view), deadlines)
     for index in range(0 if isinstance(view.scene, LiveScene) else len(view.state.steps)):
         if index != view.state.index and deadlines.allow():
             with suppress(Exception):  # The recording of the tour has already reported a step that fails.
                 step = changed(view, {"tour_step": index})
-                if not step.waiting:
-                    _record(recording, step, dict.fromkeys(sliders_shown(step)[:1], FEW_STOPS), deadlines)
+                for place, name in enumerate(sliders_shown(step)):
+                    if place == 0 or (name in opening and deadlines.allow()):
+                        _record(recording, step, {name: FEW_STOPS}, deadlines)
 
 
 def asked_for(view: View) -> dict[str, int]:

@@ -170,7 +170,9 @@ class Recording:
 
     def _store_reel(self, frames: Sequence[Picture]) -> str:
         encoder = Encoder()
-        return self._store(pack({"pictures": encoder.plain(frames), "buffer": bytes(encoder.buffer)}))
+        return self._store(
+            pack({"pictures": encoder.plain(frames), "buffer": bytes(encoder.buffer)}), "film-"
+        )
 
     def _store_part(self, takes: Sequence[Take]) -> str:
         """Store takes in one file, with each of their messages that has no file of its own."""

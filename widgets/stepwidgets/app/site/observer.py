@@ -74,7 +74,8 @@ class Observer:
             recording.add_all_offered()
             lessons = sum(isinstance(thing, Lesson) for thing in self.made.values())
             share = MOST_SECONDS / lessons
-            record_sliders(recording, min(self.slider_seconds, share), share)
+            if lesson._about["controls"]:
+                record_sliders(recording, min(self.slider_seconds, share), share)
             about = {**lesson._about, "framers": ["*"], "binder": None, "room": None}
             self.report.lessons[key] = recording.index(about)
             self.report.recorded |= recording.files
