@@ -65,7 +65,6 @@ def wait_for_quiet(server: harness.Server) -> None:
 def visit(browser: Any, server: harness.Server, network: dict[str, Any] | None = None) -> Iterator[Tab]:
     """Yield a tab that has opened the dashboard with an empty cache."""
     tab = Tab(browser)
-    tab.context.unroute_all()  # Watching the requests would slow them.
     if network:
         session = tab.context.new_cdp_session(tab.page)
         session.send("Network.enable")

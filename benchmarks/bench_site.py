@@ -21,7 +21,7 @@ from tests.browser.tab import ENTRIES, Tab, page_of, run_all
 from .bench_page import FRAME_RATE, with_a_step_for_every_frame
 from .measure import Row, chromium, milliseconds
 
-VISITS = 5
+VISITS = 3
 PAGES = ("dashboard", "02_decay")
 SOONER = 15  # The site's first response should come this many times sooner than JupyterLite's.
 # The page times itself. A slider has "responded" when the run at its new value has been painted, and is not faded.
@@ -84,7 +84,7 @@ def visits(browser: Any, url: str, start: Callable[[Tab], object] = bool, cached
     results, tab = [], None
     for _ in range(VISITS + cached):
         if tab is None:
-            tab = Tab(browser, watched=False)
+            tab = Tab(browser)
             tab.page.add_init_script(WATCH)
             tab.page.on("dialog", lambda dialog: dialog.accept())
         tab.page.goto(url, wait_until="commit")
@@ -127,7 +127,7 @@ def arrivals(browser: Any, site: str) -> Iterator[Row]:
 def responses(browser: Any, site: str) -> Iterator[Row]:
     """Time each slider that a page opens with, while Python loads and afterwards."""
     for entry in ENTRIES:
-        tab = Tab(browser, watched=False)
+        tab = Tab(browser)
         tab.page.add_init_script(SWEEP)
         tab.page.goto(f"{site}/{page_of(entry)}", wait_until="commit")
         timed = tab.page.evaluate("window.timed")

@@ -26,8 +26,12 @@ TOO_SLOW = """{
   const later = setTimeout; // The widget manager looks for a model every 100 ms, for two seconds.
   window.setTimeout = (then, ms, ...rest) => later(then, ms === 100 && new Error().stack.includes("get_model") ? 5000 : ms, ...rest);
 }"""
-
-
+# Without a GPU, JupyterLab's splash screen and spinners take as much CPU time as its Python.
+STILL_EDITOR = r"""if (/\/(lab|notebooks)(\/|$)/.test(location.pathname) && !location.pathname.includes("/voila/")) {
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("*, ::before, ::after { animation: none !important; transition: none !important }");
+  document.adoptedStyleSheets = [sheet];
+}"""
 FOLLOW = """link => {
   history.replaceState(null, "", link);
   dispatchEvent(new HashChangeEvent("hashchange", { newURL: location.href }));
@@ -69,8 +73,7 @@ def in_free_play(url):
 
 
 class Tab:
-    def __init__(self, browser, width=1280, height=720, ignore=None, watched=True, **options):
-        """A `watched` tab reports requests to other hosts. Watching also loses the beacon that a closing page sends."""
+    def __init__(self, browser, width=1280, height=720, ignore=None, **options):
         self.context = browser.new_context(viewport={"width": width, "height": height}, **options)
         self.page = self.context.new_page()
         self.page.set_default_timeout(40_000)
@@ -81,8 +84,10 @@ class Tab:
         self.page.on(
             "websocket", lambda socket: socket.on("framesent", lambda frame: self.sent.append(frame))
         )
-        if watched:
-            self.context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), self._outside)
+        # The browser cannot look up other hosts. A route would delay each request, and would turn off the cache.
+        self.context.on("request", self._report_other_host)
+        if options.get("reduced_motion") == "reduce":
+            self.context.add_init_script(STILL_EDITOR)
 
     def watch(self, page):
         page.on("console", lambda m: m.type == "error" and self._problem(f"{m.text} {m.location['url']}"))
@@ -92,9 +97,9 @@ class Tab:
         if not (self.ignore and re.search(self.ignore, text)):
             self.problems.append(text)
 
-    def _outside(self, route):
-        self._problem(f"outside request: {route.request.url}")
-        route.abort()
+    def _report_other_host(self, request):
+        if urlsplit(request.url).hostname not in ("127.0.0.1", None):
+            self._problem(f"outside request: {request.url}")
 
     def close(self):
         if not self.page.is_closed():

@@ -1,6 +1,5 @@
 """A lesson in a slide or a course page on another origin, and its QR code."""
 
-import functools
 import io
 import shutil
 
@@ -69,7 +68,7 @@ def test_the_site_in_a_page_before_python_and_in_a_deck_with_python(shipped_site
 
 @pytest.mark.slow
 def test_the_app_in_a_page_and_a_deck_frees_its_seat(host, visit, tmp_path):
-    slides, visit = host(tmp_path), functools.partial(visit, watched=False)
+    slides = host(tmp_path)
     with harness.app("--allow-embed", f"{slides.url}/deck.html", "--preheat", "0") as app:
         tab = visit(app.url + DECAY, **CLIPBOARD)
         tab.type("h", "0.25")

@@ -12,7 +12,7 @@ from .checks import expect_verdicts
 from .tab import run_all
 from .test_jupyter import OTHERS
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.release]
 PROXY = shutil.which("configurable-http-proxy", path=harness.PATH)
 FOR_THE_TEST = """
 c.JupyterHub.authenticator_class = "dummy"

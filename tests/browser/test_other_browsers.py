@@ -25,11 +25,12 @@ def addresses(shipped_site):
         yield {"app": f"{app.url}/voila/render/{{}}.ipynb", "site": f"{site.url}/{{}}.html"}
 
 
-@pytest.fixture(params=["app", "site"])
+@pytest.fixture
 def address(request, addresses):
     return addresses[request.param].format
 
 
+@pytest.mark.parametrize("address", ["site", pytest.param("app", marks=pytest.mark.release)], indirect=True)
 def test_the_dashboard_and_its_tour(window, address):
     link = "#lesson=side_by_side&h=0.3&k=10&v=1"
     window.open(address("dashboard") + link)
@@ -59,6 +60,7 @@ def test_the_dashboard_and_its_tour(window, address):
     assert window.find(".sw-projector").size["height"] == window.driver.execute_script("return innerHeight")
 
 
+@pytest.mark.parametrize("address", ["app", pytest.param("site", marks=pytest.mark.release)], indirect=True)
 def test_the_sandbox(window, address):
     window.open(address("13_sandbox") + "#lesson=sandbox&v=1")
     window.click("Empty")

@@ -20,12 +20,6 @@ PROBES = r"/lite/api/"  # JupyterLite looks there for files that need not exist.
 PAINTED = "() => [...document.querySelectorAll('.sw-area > canvas')].map(canvas => canvas.toDataURL()).join()"
 PLACES = """() => [...document.querySelectorAll(".sw-number [type=range]")].map(slider => slider.value / slider.max)
   .concat(document.querySelector(".sw-stage").getBoundingClientRect().top + scrollY)"""
-# Without a GPU, the editor's splash screen and spinners take as much CPU time as its Python.
-NO_ANIMATIONS = """{
-  const sheet = new CSSStyleSheet();
-  sheet.replaceSync("*, ::before, ::after { animation: none !important; transition: none !important }");
-  document.adoptedStyleSheets = [sheet];
-}"""
 UNRECORDED = "#lesson=decay&h=0.25&k=12&v=1"  # No preset has these settings.
 
 
@@ -192,10 +186,8 @@ def test_a_link_to_a_preset_needs_no_python_and_few_bytes(shipped_site, host, vi
 @pytest.fixture(scope="module")
 def returning(browser, shipped_site):
     """Yield a host and a tab with its own Python and a service worker. Two tests share them, to start Python once."""
-    tab = Tab(browser, ignore=f"ERR_|favicon|{PROBES}", watched=False, reduced_motion="reduce", **CLIPBOARD)
+    tab = Tab(browser, ignore=f"ERR_|favicon|{PROBES}", reduced_motion="reduce", **CLIPBOARD)
     with Host(shipped_site, holding_python=True) as site, contextlib.closing(tab):
-        # A route would stop each of the many requests, and would turn off the browser's cache.
-        tab.context.on("request", lambda sent: site.origin in sent.url or tab.problems.append(sent.url))
         yield site, tab
     assert not tab.problems
 
@@ -234,7 +226,6 @@ def test_the_notebooks_run_and_take_links_and_the_course_still_works_offline(ret
     if tab.page.url == "about:blank":
         tab.page.goto(f"{site.url}/02_decay.html")
     tab.page.wait_for_selector('html[data-kept="true"]', timeout=SLOW)
-    tab.page.add_init_script(NO_ANIMATIONS)
     tab.page.goto(f"{site.url}/lite/lab/index.html?path=02_decay.ipynb{UNRECORDED}")
     run_all(tab)
     tab.page.set_viewport_size({"width": 1280, "height": 1800})  # The editor draws only the cells in view.
