@@ -15,6 +15,8 @@ export async function keepOffline(python) {
       : "This course now works offline.";
     if (data.kept) document.querySelector("main > footer")?.setAttribute("data-kept", text);
   };
+  const inputs = new BroadcastChannel("stepwidgets input"); // The service worker pauses while the student moves a control.
+  document.addEventListener("input", () => inputs.postMessage(null), { capture: true });
   const keep = () => (navigator.serviceWorker.controller ?? active).postMessage({ libraries: python.libraries });
   navigator.serviceWorker.addEventListener("controllerchange", keep); // This happens when the site has been rebuilt.
   python.addEventListener("loaded", keep);

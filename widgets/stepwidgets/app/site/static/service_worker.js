@@ -5,6 +5,7 @@ const { site, registration } = self;
 const PATIENCE_MS = 3000; // After this time without an answer from the network, the stored page is used.
 const RUNTIME = ["pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json"];
 const AT_ONCE = 4;
+const QUIET_MS = 1500; // Storing the course would slow the sliders, so it waits for this long after a control has moved.
 
 const at = (address) => new URL(address, registration.scope).href;
 const pageAddress = (name) => at(encodeURIComponent(name));
@@ -31,10 +32,18 @@ async function fromCacheFirst(request, cacheName) {
   return (await caches.match(request.url, { cacheName, ignoreVary: true })) ?? fetch(request);
 }
 
+let quietAt = 0;
+new BroadcastChannel("stepwidgets input").onmessage = () => (quietAt = Date.now() + QUIET_MS);
+
+async function quiet() {
+  while (Date.now() < quietAt) await new Promise((resolve) => setTimeout(resolve, quietAt - Date.now()));
+}
+
 async function addAll(cache, urls, options) {
   const queue = [...urls];
   const work = async () => {
     for (let url; (url = queue.shift()); ) {
+      await quiet();
       if (!options && (await cache.match(url, { ignoreVary: true }))) continue;
       const response = await fetch(url, options);
       if (!response.ok) throw new Error(`${url} is missing`);
