@@ -1,5 +1,6 @@
 """Measure how often `diagnose` catches and locates a mistake, and how long it takes. docs/diagnosis.md has the terms."""
 
+import contextlib
 import time
 import warnings
 from collections import defaultdict
@@ -83,18 +84,23 @@ def written_outcomes(name: str) -> Outcomes:
 
 
 def slowest() -> float:
-    """Return the most CPU time for a diagnosis and its display, over each correct sample and one mutant of it."""
+    """Return the most CPU time for a diagnosis and its display, over each correct sample and one mutant of it.
+
+    Each time is the lower of two, so that it leaves out first imports and the garbage collector.
+    """
     times = []
     for name, seed in SEEDS.items():
         for sample in samples(name):
             for code in (sample, mutants(sample, 1, seed)[0].sample):
-                start = time.process_time()
-                try:
-                    sw.diagnose(code.load(), meant=meant_by(sample))._repr_html_()
-                except TypeError:
-                    continue
-                times.append(time.process_time() - start)
+                with contextlib.suppress(TypeError):
+                    times.append(min(seconds(code.load(), meant_by(sample)) for _ in range(2)))
     return max(times)
+
+
+def seconds(function: Any, meant: Any) -> float:
+    start = time.process_time()
+    sw.diagnose(function, meant=meant)._repr_html_()
+    return time.process_time() - start
 
 
 def rows(name: str, found: Outcomes) -> Iterator[Row]:

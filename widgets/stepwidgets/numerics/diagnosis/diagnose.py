@@ -26,7 +26,7 @@ from .problem import FAILURES, START, Problem
 from .reading import takes_previous_position
 from .report import Fault, Report
 
-PATIENCE = 0.3  # seconds for one call, as the test equations are tiny
+PATIENCE = 0.25  # seconds for one call, as the test equations are tiny
 SIZES = (2, 1, 3, 4)  # of the test equations, in the order in which they are tried
 HAS_MISTAKE = "The code has a mistake."
 ONE_UNKNOWN = "The code handles one unknown only. It cannot run a system of several equations."

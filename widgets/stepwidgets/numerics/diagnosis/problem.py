@@ -45,7 +45,7 @@ class Problem:
 
     def slope(self, t: float, y: Vector) -> Vector:
         time, y = t if self.is_timed else 0.7, y / self.scale
-        drive = (1 - self.coupling) * np.cos(4 * time)
+        drive = (1 - self.coupling) * np.cos(4 * time) if self.coupling < 1 else 0.0
         if not self.is_mechanical:
             slope = 0.9 * np.cos(1.3 * y[::-1] + time) - (0.8 * np.arctan(y) - 0.3 * time) * y
             return self.scale * (drive + self.coupling * slope)
@@ -62,7 +62,8 @@ class Problem:
         """Return the Jacobian of `slope` at (t, y). The formula is valid only if `is_mechanical` is false."""
         time, y = t if self.is_timed else 0.7, y / self.scale
         own = 0.3 * time - 0.8 * (np.arctan(y) + y / (1 + y * y))
-        return self.coupling * (np.diag(own) - np.diag(1.17 * np.sin(1.3 * y[::-1] + time))[:, ::-1])
+        identity = _scaled_identity(self.size, self.coupling)
+        return identity * own - identity[::-1] * (1.17 * np.sin(1.3 * y + time))
 
     def equation(self, slope: Derivative | None = None) -> Trusted:
         """Return the equation as an f. It gets its values from `slope`, if that is given."""
@@ -75,6 +76,11 @@ class Problem:
     def errors(self, method: Method) -> Sequence[float]:
         """Return the largest error at the ends of a run's four quarters, for the first three or more of STEP_COUNTS."""
         return _errors(self, method)
+
+
+@functools.cache
+def _scaled_identity(size: int, factor: float) -> Vector:
+    return factor * np.eye(size)
 
 
 @functools.lru_cache(maxsize=16)
