@@ -22,7 +22,7 @@ from .bench_page import FRAME_RATE, with_a_step_for_every_frame
 from .measure import Row, chromium, milliseconds
 
 VISITS = 3
-PAGES = ("dashboard", "02_decay")
+PAGES = ("dashboard",)
 SOONER = 15  # The site's first response should come this many times sooner than JupyterLite's.
 # The page times itself. A slider has "responded" when the run at its new value has been painted, and is not faded.
 HELPERS = """

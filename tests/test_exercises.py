@@ -89,6 +89,7 @@ def test_each_student_has_their_own_numbers():
 
 
 @pytest.mark.slow
+@pytest.mark.release
 def test_nbgrader_can_grade_our_exercise_and_one_that_only_the_grader_holds(tmp_path):
     def cell(source, name, **grading):
         about = {"grade": False, "solution": False, "locked": False, "schema_version": 3, "grade_id": name}

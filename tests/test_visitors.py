@@ -208,6 +208,7 @@ def test_time_in_the_pool_does_not_count_against_a_kernel(monkeypatch):
 
 
 @pytest.mark.slow
+@pytest.mark.release
 def test_pages_that_open_at_once_may_need_more_files_than_the_soft_limit():
     resource = pytest.importorskip("resource")
     limits = resource.getrlimit(resource.RLIMIT_NOFILE)

@@ -168,6 +168,7 @@ def test_the_wheel_serves_the_app_from_anywhere(installed):
 
 
 @pytest.mark.slow
+@pytest.mark.release
 def test_the_example_course_works_from_the_wheel(installed, visit):
     python, folder = installed
     with harness.app("my course", "--preheat", "0", python=python, cwd=folder, env=ENV) as app:
