@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from stepwidgets import SideBySide
 
 from tests.claims import grows, hops, in_valley, nothing, y
 from tests.lessons.test_decay import check_prediction_and_implicit_error
@@ -51,3 +52,11 @@ PREDICTIONS = [
 PRESETS = [
     ("x too large", "with substeps", "unstable"),
 ]
+
+
+def test_changing_the_arrays_of_a_run_does_not_change_a_later_lesson():
+    for run in SideBySide(h=0.1, k=5).runs.values():
+        run.y[:], run.t[:] = 7, 7
+    runs = SideBySide(h=0.1, k=5).runs
+    assert runs.by_key["explicit_euler"].y[:4, 0] == pytest.approx([1, 0.5, 0.25, 0.125])  # (1 - hk)ⁿ
+    assert all(run.t[1] == pytest.approx(0.1) and run.y[0, 0] != 7 for run in runs.values())

@@ -7,7 +7,6 @@ from stepwidgets.authoring import (
     PROBLEM_STYLE,
     Axis,
     Card,
-    Cfl,
     Curve,
     Decay,
     Lesson,
@@ -22,12 +21,11 @@ from stepwidgets.authoring import (
     ball_figures,
     by_label,
     decay_figures,
-    frames_for,
     num,
-    simulate,
     verdict_note,
 )
 
+from .runs import ball_run, decay_run
 from .tour import TOUR
 
 
@@ -60,12 +58,10 @@ class SideBySide(Lesson):
         return decay_figures.what_explicit_euler_does(Decay(self.k), self.runs.by_key["explicit_euler"])
 
     def draw(self) -> Picture:
-        steps = frames_for(ball_figures.DURATION, self.h)
         ball, decay = RippledBall(), Decay(self.k)
-        plain = simulate(ball, h=self.h, steps=steps)
-        rule = Cfl(self.x, "acceleration")
-        substepped = simulate(ball, h=self.h, steps=steps, substeps=rule, budget=ball_figures.BUDGET)
-        explicit, implicit = eulers = decay_figures.both_eulers(decay, self.h, steps)
+        plain, substepped = ball_run(self.h), ball_run(self.h, self.x)
+        eulers = [Curve.of(name, decay_run(self.h, self.k, name)) for name in decay_figures.EULERS]
+        explicit, implicit = eulers
         # The plot covers the decay and at least six steps. The ball moves for much longer.
         end = max(6 * self.h, 3 / self.k, min(1, 10 / self.k)) if self.k else math.inf
         top = 3.5 if explicit.run.verdict.kind == "unstable" else 1.2
