@@ -29,10 +29,6 @@ function swatch(marks) {
   return element("svg", { viewBox: "0 0 26 12", "aria-hidden": true }, ...paths);
 }
 
-function namesIn(panel) {
-  return [...new Set(panel.marks.map((mark) => mark.label).filter(Boolean))];
-}
-
 export class PanelView {
   constructor(lesson) {
     this.lesson = lesson;
@@ -78,21 +74,25 @@ export class PanelView {
     resize(this.handles, panel.handles.length, this.overlay, () => new HandleView(this.overlay, this.lesson));
     this.area.ariaLabel = `${panel.title}. ${panel.description}`;
     setText(this.title, panel.title);
-    this.showLegend(namesIn(panel));
+    this.showLegend();
     this.measure();
   }
 
-  showLegend(names) {
-    const entry = (name) => element("span", {}, swatch(this.panel.marks.filter((mark) => mark.label === name)), name);
-    this.legend.replaceChildren(...names.map(entry));
-    this.named = `${names}`;
+  /** Make the legend again only if it has changed, since the browser must then lay out the page again. */
+  showLegend() {
+    const marks = this.panel.marks.filter((mark) => mark.label);
+    const looks = JSON.stringify(marks.map(({ label, kind, style, coils }) => [label, kind, style, coils]));
+    if (looks === this.looks) return;
+    this.looks = looks;
+    const entry = (name) => element("span", {}, swatch(marks.filter((mark) => mark.label === name)), name);
+    this.legend.replaceChildren(...[...new Set(marks.map((mark) => mark.label))].map(entry));
   }
 
   swap(panel) {
     if (!this.panel) return;
     this.panel = panel;
     this.area.ariaLabel = `${panel.title}. ${panel.description}`;
-    if (`${namesIn(panel)}` !== this.named) this.showLegend(namesIn(panel));
+    this.showLegend();
   }
 
   measure() {
@@ -103,9 +103,10 @@ export class PanelView {
     const width = this.area.clientWidth - margin.left - margin.right;
     const height = this.area.clientHeight - margin.top - margin.bottom;
     const zoom = Number(style.getPropertyValue("--sw-zoom"));
-    this.size = width > 0 && height > 0 ? { width, height, margin, fontSize, zoom } : null;
+    const size = width > 0 && height > 0 ? { width, height, margin, fontSize, zoom } : null;
+    if (JSON.stringify(size) !== JSON.stringify(this.size)) this.plot.forget();
+    this.size = size;
     this.overlay.style.inset = ["top", "right", "bottom", "left"].map((side) => `${margin[side]}px`).join(" ");
-    this.plot.forget();
   }
 
   /** Draw the panel at time t. All views of a lesson share their bqplot marks, so one view, `lead`, draws for all. */

@@ -18,7 +18,13 @@ export class Surroundings {
     this.observer.observe(node);
   }
 
+  /** Mark the elements again only if the lesson's own classes have changed, because marking searches the whole page. */
+  follow() {
+    if (this.node.className !== this.markedFor) this.mark();
+  }
+
   mark() {
+    this.markedFor = this.node.isConnected ? this.node.className : null;
     for (let outer = this.node.parentElement; outer; outer = outer.parentElement) {
       if (!this.outer.includes(outer)) this.outer.push(outer);
     }

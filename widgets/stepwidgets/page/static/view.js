@@ -99,7 +99,7 @@ export class View {
     this.node.classList.toggle("sw-refused", Boolean(kernel.error));
     setText(this.error, kernel.error);
     setText(this.progress, kernel.progress);
-    this.surroundings.mark();
+    this.surroundings.follow();
   }
 
   async showPicture() {
