@@ -29,6 +29,11 @@ class Handler(SimpleHTTPRequestHandler):
             self.server.sent.append((self.path, int(value)))
         super().send_header(keyword, value)
 
+    def end_headers(self):
+        for name, value in self.server.added_headers.items():
+            super().send_header(name, value)
+        super().end_headers()
+
     def log_message(self, *_words):
         pass
 
@@ -44,6 +49,7 @@ class Host(ThreadingHTTPServer):
         self.url = self.origin + PREFIX
         self.sent = []  # This collects the path and the uncompressed size of each response.
         self.refuses_python = False
+        self.added_headers = {}
         self.held = None  # The paths that match this pattern wait as long as Pyodide does.
         self.python = threading.Event()  # Requests for Pyodide wait for this event.
         if not holding_python:

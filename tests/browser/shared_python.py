@@ -7,7 +7,7 @@ notebook's code, but only when the test lets it.
 import contextlib
 
 from .hosting import Host
-from .tab import Tab
+from .tab import Tab, with_cores
 
 KEEPER = """<script>
 const channel = new BroadcastChannel("python");
@@ -50,7 +50,7 @@ class SiteTab(Tab):
         keeper = self.context.new_page()
         self.watch(keeper)
         keeper.goto(f"{url}/keeper")
-        self.page.add_init_script(BORROW_THE_WORKER)
+        self.page.add_init_script(with_cores(8) + BORROW_THE_WORKER)
 
     def open(self, path="", width=1280, height=720, color_scheme="light"):
         self.page.goto("about:blank")

@@ -54,6 +54,11 @@ def on_page(*lessons):
     return pytest.mark.parametrize("tab", lessons, indirect=True)
 
 
+def with_cores(count):
+    """Return a script that makes a page see this many cores. The site chooses its kind of worker by that number."""
+    return f'Object.defineProperty(navigator, "hardwareConcurrency", {{ value: {count} }});'
+
+
 def page_of(entry):
     return entry.file.replace(".ipynb", ".html")
 

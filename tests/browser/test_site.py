@@ -12,7 +12,7 @@ from .. import harness
 from .checks import OVERFLOW, assert_accessible, assert_none, expect_verdicts, verdicts_of, walk_the_tour
 from .hosting import LATER, Host
 from .shared_python import site_tab
-from .tab import CLIPBOARD, ENTRIES, NARROW, SLOW, TOO_SLOW, Tab, page_of, run_all
+from .tab import CLIPBOARD, ENTRIES, NARROW, SLOW, TOO_SLOW, Tab, page_of, run_all, with_cores
 
 pytestmark = pytest.mark.site
 every_lesson = pytest.mark.parametrize("entry", ENTRIES, ids=lambda entry: entry.lesson)
@@ -183,10 +183,27 @@ def test_a_link_to_a_preset_needs_no_python_and_few_bytes(shipped_site, host, vi
     walk_the_tour(tab, lesson)
 
 
+@pytest.mark.parametrize("policy", [None, "script-src 'self' 'wasm-unsafe-eval'"])
+def test_a_page_says_so_if_the_download_of_python_breaks_off(policy, shipped_site, host, visit):
+    """The policy forbids the frame's script, so the page reaches the download only through an ordinary worker."""
+    site, asked = host(shipped_site), []
+    site.added_headers = {"Content-Security-Policy": policy} if policy else {}
+    tab = visit("about:blank", wait=False, ignore="Content Security Policy|CompileError|serviceWorker")
+    tab.page.add_init_script(with_cores(2))
+    first_bytes = {"content_type": "application/wasm", "body": b"\0asm\1\0\0\0\1\x7f"}
+    tab.context.route("**/*.wasm", lambda route: asked.append(route) or route.fulfill(**first_bytes))
+    tab.page.goto(f"{site.url}/02_decay.html")
+    expect(tab.page.locator(".sw-absence")).to_contain_text("Python could not be loaded")
+    assert len(asked) == (1 if policy else 2)
+    expect(tab.page.locator("iframe")).to_have_count(0)
+    expect_run(tab, press(tab, tab.slider("h"), "End"))
+
+
 @pytest.fixture(scope="module")
 def returning(browser, shipped_site):
     """Yield a host and a tab with its own Python and a service worker. Two tests share them, to start Python once."""
     tab = Tab(browser, ignore=f"ERR_|favicon|{PROBES}", reduced_motion="reduce", **CLIPBOARD)
+    tab.page.add_init_script(with_cores(2))
     with Host(shipped_site, holding_python=True) as site, contextlib.closing(tab):
         yield site, tab
     assert not tab.problems
@@ -201,6 +218,8 @@ def test_another_link_shows_no_picture_until_python_has_made_it(returning):
     tab.page.get_by_label("Your name").fill("Ada")
     site.python.set()
     expect_verdicts(tab.page, sw.from_link(UNRECORDED), timeout=SLOW)
+    expect(tab.page.locator("iframe.sw-worker")).to_be_attached()  # Python did not need an ordinary worker.
+    assert_accessible(tab)
 
     tab.drag("h", 0.1)
     assert float(tab.box("h").input_value()) * 12 < 1
@@ -245,6 +264,7 @@ def test_the_notebooks_run_and_take_links_and_the_course_still_works_offline(ret
     tab.link_to("05_stiff_spring").click()
     tab.button("Free play").click()
     tab.wait_for_python()
+    expect(tab.page.locator("iframe.sw-worker")).to_be_attached()
     tab.type("h", "0.0123")
     tab.page.wait_for_url("**h=0.0123*")
     expect_verdicts(tab.page, sw.from_link(tab.page.url))

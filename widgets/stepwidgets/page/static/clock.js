@@ -1,6 +1,7 @@
 // Each lesson has one clock. The clock runs in the browser, and only while a view of the lesson is on screen.
 
 const REST_SECONDS = 1.5; // The clock waits this long on the last frame before it plays again.
+const SPARING_MS = 80; // A sparing clock waits this long between frames, so it draws about 12 frames a second.
 
 /** Return the index of the last of the sorted `times` that is at most t, or -1 if there is none. */
 export function latest(times, t) {
@@ -15,6 +16,9 @@ export function latest(times, t) {
 }
 
 export class Clock {
+  /** Return whether every clock should skip frames, to leave time for other work. A page may replace this function. */
+  static isSparing = () => false;
+
   constructor(onTick) {
     this.onTick = onTick;
     this.t = 0;
@@ -79,6 +83,7 @@ export class Clock {
     cancelAnimationFrame(this.request);
     if (!this.playing || !this.watched) return;
     this.request = requestAnimationFrame((now) => {
+      if (previous !== null && now - previous < SPARING_MS && Clock.isSparing()) return this.schedule(previous);
       this.schedule(now); // This comes first, so that an error in drawing a frame does not stop the clock.
       this.advance(Math.min(0.1, (now - (previous ?? now)) / 1000));
     });

@@ -1,6 +1,26 @@
 // This module asks the service worker to store the course, once the page has finished loading.
 
+const AT_REST_MS = 1500; // Starting the service worker would slow the sliders, so it waits this long after an input.
+
+/** Resolve when the student has not moved a control for a while. */
+function atRest() {
+  return new Promise((resolve) => {
+    let timer;
+    const finish = () => {
+      document.removeEventListener("input", waitAgain, true);
+      resolve();
+    };
+    const waitAgain = () => {
+      clearTimeout(timer);
+      timer = setTimeout(finish, AT_REST_MS);
+    };
+    document.addEventListener("input", waitAgain, true);
+    waitAgain();
+  });
+}
+
 export async function keepOffline(python) {
+  await atRest();
   try {
     // There is no service worker over plain HTTP, and a browser may refuse one to a frame. The lessons work without it.
     await navigator.serviceWorker.register("service_worker.js");

@@ -1,6 +1,7 @@
 // This is the entry point of a page of the site. Its lessons play from recordings until Python has loaded.
 
 import { AnswerForm } from "../../../page/static/answer_form.js";
+import { Clock } from "../../../page/static/clock.js";
 import { courseMemory } from "../../../page/static/course.js";
 import { isEmbedded } from "../../../page/static/embedding.js";
 import { Lesson } from "../../../page/static/lesson.js";
@@ -11,6 +12,7 @@ import { Python } from "./python.js";
 
 const PICTURE_MS = 150; // The first picture gets this much time before the recorded sliders start to use the network.
 const SLIDERS_MS = 2000; // On a slow network, they get at most this much time before Python uses it too.
+const ENOUGH_CORES = 4; // With fewer cores, Python and a full frame rate together would delay the sliders.
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -59,6 +61,7 @@ async function startPage({ lessons, python: setup }) {
   keepTheme();
   courseMemory();
   const python = new Python(setup);
+  if (navigator.hardwareConcurrency < ENOUGH_CORES) Clock.isSparing = () => python.isBusy;
   const boxes = [...document.querySelectorAll("[data-answer]")].map((place) => openAnswerBox(place, python));
   const standIns = new Map();
   for (const [key, index] of Object.entries(lessons)) {
