@@ -3,7 +3,6 @@
 import contextlib
 import sys
 import tempfile
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
@@ -20,30 +19,13 @@ from tests.browser.tab import ENTRIES, Tab, page_of, run_all
 
 from .bench_page import FRAME_RATE, with_a_step_for_every_frame
 from .measure import Row, chromium, milliseconds
+from .site_drags import HELPERS, drags
 
 VISITS = 3
 PAGES = ("dashboard",)
 SOONER = 15  # The site's first response should come this many times sooner than JupyterLite's.
-# The page times itself. A slider has "responded" when the run at its new value has been painted, and is not faded.
-HELPERS = """
-  const find = (selector) => document.querySelector(selector);
-  const sliders = () => [...document.querySelectorAll(".sw-number [type=range]")].filter((each) => each.checkVisibility());
-  const until = async (condition) => {
-    while (!condition()) await new Promise(requestAnimationFrame);
-    return performance.now();
-  };
-  const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-  const respond = async (slider, share) => {
-    const place = Math.round(share * slider.max);
-    slider.value = place === Number(slider.value) ? (place + 1) % slider.max : place;
-    slider.dispatchEvent(new Event("input"));
-    await until(() => find('.sw[data-waiting="false"]:not(.sw-early, .sw-refused)'));
-    await pause(0);
-    return performance.now();
-  };
-"""
 # A lesson "plays" once it is drawn and its clock has moved. The script then moves the first slider at once.
-WATCH = f"""window.timed = (async () => {{
+WATCH = f"""if (top === window) window.timed = (async () => {{
   {HELPERS}
   await until(() => find({harness.DRAWN!r}));
   find(".sw").scrollIntoView({{ block: "nearest" }});
@@ -51,29 +33,10 @@ WATCH = f"""window.timed = (async () => {{
   const plays = await until(() => find(".sw-time").textContent !== time);
   const fetched = performance.getEntries().filter((entry) => entry.responseEnd <= plays);
   const bytes = fetched.reduce((sum, entry) => sum + entry.transferSize, 0);
-  const responds = await respond(sliders()[0], 0.6);
-  return {{ plays: plays / 1e3, responds: responds / 1e3, kB: bytes / 1e3 }};
-}})()"""
-# From one second after the page was asked for, this moves the sliders in turn, to places all along them. It goes on
-# until each slider has moved eight times since Python arrived or failed.
-SWEEP = f"""window.timed = (async () => {{
-  {HELPERS}
-  await until(() => performance.now() > 1000 && find({harness.DRAWN!r}));
-  const [moves, all] = [[], sliders()];
-  let [gap, last] = [0, performance.now()];
-  const loaded = until(() => {{
-    [gap, last] = [Math.max(gap, performance.now() - last), performance.now()];
-    return !find(".sw-coming");
-  }});
-  for (let n = 0, after = 0; after < 8 * all.length; n++) {{
-    const [slider, start, early] = [all[n % all.length], performance.now(), Boolean(find(".sw-coming"))];
-    const ms = (await respond(slider, (0.3 + 0.618 * n) % 1)) - start;
-    moves.push({{ name: slider.labels[0].textContent.trim(), early, ms }});
-    after += !early;
-    await pause(early ? 500 : 250);
-  }}
-  await loaded;
-  return {{ moves, gap, failed: Boolean(find(".sw-never")) }};
+  const [slider] = visible(".sw-number [type=range]");
+  slider.value = Math.round(0.6 * slider.max);
+  slider.dispatchEvent(new Event("input"));
+  return {{ plays: plays / 1e3, responds: (await responded()) / 1e3, kB: bytes / 1e3 }};
 }})()"""
 
 Visits = dict[str, list[float]]
@@ -124,23 +87,6 @@ def arrivals(browser: Any, site: str) -> Iterator[Row]:
         yield Row(f"{name}: sooner than that by", best / ours["responds"], "times", "goal", SOONER)
 
 
-def responses(browser: Any, site: str) -> Iterator[Row]:
-    """Time each slider that a page opens with, while Python loads and afterwards."""
-    for entry in ENTRIES:
-        tab = Tab(browser)
-        tab.page.add_init_script(SWEEP)
-        tab.page.goto(f"{site}/{page_of(entry)}", wait_until="commit")
-        timed = tab.page.evaluate("window.timed")
-        tab.close()
-        phases = {True: "before Python", False: "after Python failed" if timed["failed"] else "with Python"}
-        times = defaultdict(list)
-        for move in timed["moves"]:
-            times[f"{move['name']}, {phases[move['early']]}"].append(move["ms"])
-        for what, each in sorted(times.items()):
-            yield Row(f"{entry.file}: {what}, slowest of {len(each)}", max(each), "ms", "budget", 100)
-        yield Row(f"{entry.file}: longest frame while Python loads", timed["gap"], "ms", "budget", 100)
-
-
 def playback(browser: Any, folder: Path) -> Iterator[Row]:
     for entry in ENTRIES:
         with Host(folder, holding_python=True) as site:
@@ -171,6 +117,6 @@ def run() -> Iterator[Row]:
             seconds = milliseconds(build, folder, pyodide) / 1e3
         yield Row("the build", seconds, "s", "budget", 120)
         with Host(folder) as site:
-            yield from responses(browser, site.url)
+            yield from drags(browser, site.url, VISITS)
             yield from arrivals(browser, site.url)
         yield from playback(browser, folder)
