@@ -44,10 +44,13 @@ def recorded(lesson, seconds=60):
 
 @pytest.mark.parametrize("seconds", [0, 60])
 def test_every_combination_has_its_own_run_however_little_time_there_is(seconds):
-    (grid,), runs = recorded(Product(), seconds)
+    (grid, *alone), runs = recorded(Product(), seconds)
     assert {0, 0.123, 0.5, 1} <= set(grid["values"]["a"]) and {1, 2, 4} <= set(grid["values"]["b"])
     assert max(np.diff(grid["values"]["a"])) < (0.1 if seconds else 0.3)
-    assert sorted((s["a"], s["b"]) for s, _ in runs) == list(itertools.product(*grid["values"].values()))
+    wanted = set(itertools.product(*grid["values"].values()))
+    if seconds:  # With enough time, the first slider also gets every stop on its own.
+        wanted |= {(i / 50, 2) for i in range(51)}
+    assert sorted((s["a"], s["b"]) for s, _ in runs) == sorted(wanted) and len(alone) == bool(seconds)
     assert all(said == f"{s['a'] * s['b']:g}" for s, said in runs)
 
 

@@ -6,7 +6,7 @@ every combination, so that a student can move the sliders in any order.
 
 import itertools
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
@@ -47,6 +47,9 @@ def record_sliders(recording: Recording, seconds: float, most_seconds: float) ->
     view, now = recording.view, time.process_time()
     deadlines = Deadlines(now + seconds, now + most_seconds)
     _record(recording, view, opening := asked_for(view), deadlines)
+    # After Python has loaded, the first slider has all its stops, and a recorded run is quicker than a new one.
+    if len(opening) > 1 and not _handle_asked_for(view) and deadlines.allow():
+        _record(recording, view, {next(iter(opening)): STOPS[0][0]}, deadlines)
     for index in range(0 if isinstance(view.scene, LiveScene) else len(view.state.steps)):
         if index != view.state.index and deadlines.allow():
             with suppress(Exception):  # The recording of the tour has already reported a step that fails.
@@ -58,15 +61,23 @@ def record_sliders(recording: Recording, seconds: float, most_seconds: float) ->
 
 def asked_for(view: View) -> dict[str, int]:
     """Return the sliders to record, with the most stops of each. Those that the tour step asks for come first."""
-    shown, pointed = sliders_shown(view), view.state.step.points_at if view.state.step else ""
+    shown = sliders_shown(view)
     if isinstance(view.scene, LiveScene):
         return dict.fromkeys(shown[:1], FILMED_STOPS)
-    for panel in view.visible.panels:
-        for handle in panel.handles if pointed and is_named(panel, [pointed]) else ():
-            if len(handle.parameters) > 1 and set(handle.parameters) <= set(shown):
-                return dict.fromkeys(handle.parameters, HANDLE_STOPS)
+    if moved := _handle_asked_for(view):
+        return dict.fromkeys(moved, HANDLE_STOPS)
     names = shown[: len(STOPS)]
     return dict(zip(names, STOPS[len(names) - 1], strict=False))
+
+
+def _handle_asked_for(view: View) -> Sequence[str]:
+    """Return the two sliders that a handle moves, if the tour step points at the figure with that handle."""
+    pointed = view.state.step.points_at if view.state.step else ""
+    for panel in view.visible.panels:
+        for handle in panel.handles if pointed and is_named(panel, [pointed]) else ():
+            if len(handle.parameters) > 1 and set(handle.parameters) <= set(sliders_shown(view)):
+                return handle.parameters
+    return ()
 
 
 def _record(recording: Recording, base: View, most: Mapping[str, int], deadlines: Deadlines) -> None:
@@ -100,9 +111,8 @@ def _takes_at(recording: Recording, base: View, values: dict[str, Any]) -> list[
             view = trial(base, values)
         else:
             view = respond(base, {"values": values}, print).view
-        if (
-            settings_of(view) != wanted
-        ):  # The lesson changes other settings too, so the slider's path matters.
+        # If the lesson changes other settings too, then the slider's path matters.
+        if settings_of(view) != wanted:
             return []
         return [recording.take_of(variant) for variant in _variants(recording, view)]
     except ValueError as error:

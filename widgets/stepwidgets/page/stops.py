@@ -76,9 +76,8 @@ def stops_by_importance(view: View, name: str) -> Iterator[Any]:
     named = [slider.check(value) for value in (*(n for n in in_task if n in allowed), *in_presets)]
     stops = sorted({present, *named, *map(slider.check, allowed)})
 
-    gaps = np.full(
-        len(stops), len(stops)
-    )  # This is each stop's distance from the nearest one that was yielded.
+    # This is each stop's distance from the nearest one that was yielded.
+    gaps = np.full(len(stops), len(stops))
     first = [present, stops[0], stops[-1]]
     for turn in range(len(stops)):
         wanted = (stops.index(value) for value in (first if turn % 3 == 2 else first + named))

@@ -103,6 +103,7 @@ export class Recording {
    * nearest stops first. Resolve when none is left. A part that fails is tried again only when a control reaches it.
    */
   async fetchAround({ settings, past }, most = Infinity) {
+    const offered = this.stopsAt({ settings, past });
     const ranked = this.gridsAt({ settings, past }).flatMap(({ values, parts }) => {
       const axes = Object.entries(values).map(([name, stops]) => [stops, stops.findIndex((stop) => stop >= settings[name])]);
       // Each control that must move counts 1, and the length of the moves adds less than 1.
@@ -110,7 +111,9 @@ export class Recording {
         const length = Math.abs(stops.indexOf(at[axis]) - here);
         return sum + Math.sign(length) + length / stops.length / axes.length;
       }, 0);
-      return parts.filter((part) => !part.tried).map((part) => [Math.min(...part.at.map(cost)), part]);
+      // A control offers the finer stops of a later grid only after Python has loaded, so those can wait.
+      const later = Object.keys(values).some((name) => offered[name] !== values[name]) ? 1 : 0;
+      return parts.filter((part) => !part.tried).map((part) => [later + Math.min(...part.at.map(cost)), part]);
     });
     this.wanted = ranked.filter(([cost]) => cost < most + 1).sort(([a], [b]) => a - b).map(([, part]) => part);
     const work = async () => {
