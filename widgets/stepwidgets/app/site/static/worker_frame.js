@@ -4,11 +4,16 @@
 
 import { element } from "../../../page/static/dom.js";
 
-const START_MS = 5000; // A host's security policy can block the frame's script without any event, so there is a time limit.
+// No event tells the page that a security policy has blocked the frame's script, or that the frame's process has ended.
+// So the page asks the frame every second whether it is there, and gives up after this many questions without an answer.
+const UNANSWERED = { atFirst: 5, later: 12 };
 
 /** This function runs in the frame. It starts the worker, and gives it the port that leads to the page. */
-function runInFrame({ data: source, ports }) {
-  new Worker(`data:text/javascript,${encodeURIComponent(source)}`, { type: "module" }).postMessage(null, ports);
+function runInFrame({ data: source, ports: [toPage, pulse] }) {
+  const worker = new Worker(`data:text/javascript,${encodeURIComponent(source)}`, { type: "module" });
+  worker.postMessage(null, [toPage]);
+  worker.onerror = () => pulse.postMessage(false);
+  pulse.onmessage = () => pulse.postMessage(true);
 }
 
 /** Resolve with a file as a Blob, or with null. Unlike `fetch`, this request does not copy the file on the page's thread. */
@@ -25,7 +30,6 @@ export class WorkerFrame {
     this.port = port1;
     // A message that brings its own port for the reply asks for a file.
     this.port.onmessage = async (event) => {
-      clearTimeout(this.silence);
       if (event.ports.length) event.ports[0].postMessage(await blobAt(event.data));
       else this.onmessage(event);
     };
@@ -38,9 +42,19 @@ export class WorkerFrame {
     const loaded = new Promise((resolve) => (this.frame.onload = resolve));
     document.body.append(this.frame);
     const source = await (await blobAt(address)).text();
-    this.silence = setTimeout(() => this.onerror(), START_MS);
+    const pulse = this.watch();
     await loaded;
-    this.frame.contentWindow?.postMessage(source, "*", [port]);
+    this.frame.contentWindow?.postMessage(source, "*", [port, pulse]);
+  }
+
+  /** Start asking whether the frame is there. Return the port through which it must answer. */
+  watch() {
+    const { port1, port2 } = new MessageChannel();
+    let left = UNANSWERED.atFirst;
+    this.pulse = port1;
+    this.pulse.onmessage = ({ data: isWorking }) => (isWorking ? (left = UNANSWERED.later) : this.onerror());
+    this.asking = setInterval(() => (left-- ? this.pulse.postMessage(null) : this.onerror()), 1000);
+    return port2;
   }
 
   postMessage(message) {
@@ -48,6 +62,8 @@ export class WorkerFrame {
   }
 
   terminate() {
+    clearInterval(this.asking);
+    this.pulse?.close();
     this.port.close();
     this.frame.remove();
   }
