@@ -13,10 +13,8 @@ from .measure import Row
 
 BUDGET_MS = 100
 WITH_PYTHON = 15  # A visit ends after this many drags since Python arrived or failed.
-APART = {
-    "side_by_side": "the dashboard",
-    "particle_on_line": "lesson 4's handle",
-}  # These get their own rows.
+# These pages get rows of their own.
+APART = {"side_by_side": "the dashboard", "particle_on_line": "lesson 4's handle"}
 # A lesson has "responded" when the run at the new value is on the screen, and is not faded. The browser reports when it
 # shows a text that has the attribute `elementtiming`, so such a text is added to the frame that has the new run.
 HELPERS = """
@@ -79,10 +77,8 @@ def visit(browser: Any, url: str, start: float) -> Iterator[tuple[str, float]]:
             drag = page.evaluate("window.timed")
             page.mouse.up()
             with_python += not drag["early"]
-            yield (
-                ("the first drag" if n == 0 else "while Python loads" if drag["early"] else "afterwards"),
-                drag["ms"],
-            )
+            phase = "while Python loads" if drag["early"] else "afterwards"
+            yield phase if n else "the first drag", drag["ms"]
             time.sleep(0.2)
 
 
@@ -98,10 +94,7 @@ def drags(browser: Any, site: str, visits: int) -> Iterator[Row]:
             yield Row(f"{entry.file}: slowest of {len(times)} drags", max(times), "ms", "budget", BUDGET_MS)
     for (pages, phase), times in together.items():
         name, percentile = f"{pages}, {phase}", quantiles(times, n=20, method="inclusive")[-1]
-        for what, ms in {
-            "median": median(times),
-            "95th percentile": percentile,
-            "slowest": max(times),
-        }.items():
+        figures = {"median": median(times), "95th percentile": percentile, "slowest": max(times)}
+        for what, ms in figures.items():
             yield Row(f"{name}: {what}", ms, "ms", "budget", BUDGET_MS)
         yield Row(f"{name}: over the budget", sum(ms > BUDGET_MS for ms in times), "drags", "of", len(times))
