@@ -269,8 +269,7 @@ def test_the_notebooks_run_and_take_links_and_the_course_still_works_offline(ret
     tab.page.wait_for_url("**h=0.0123*")
     expect_verdicts(tab.page, sw.from_link(tab.page.url))
 
-    tab.page.locator("iframe.sw-worker").evaluate(
-        "frame => (frame.srcdoc = '')"
-    )  # This ends Python without an event.
+    # This ends Python without an event.
+    tab.page.locator("iframe.sw-worker").evaluate("frame => (frame.srcdoc = '')")
     tab.type("h", "0.0124")
     expect(tab.page.locator(".sw-error")).to_contain_text("Python has stopped")

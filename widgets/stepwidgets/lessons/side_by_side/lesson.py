@@ -25,7 +25,7 @@ from stepwidgets.authoring import (
     verdict_note,
 )
 
-from .runs import ball_run, decay_run
+from .runs import ball_run, decay_curves
 from .tour import TOUR
 
 
@@ -60,8 +60,7 @@ class SideBySide(Lesson):
     def draw(self) -> Picture:
         ball, decay = RippledBall(), Decay(self.k)
         plain, substepped = ball_run(self.h), ball_run(self.h, self.x)
-        eulers = [Curve.of(name, decay_run(self.h, self.k, name)) for name in decay_figures.EULERS]
-        explicit, implicit = eulers
+        explicit, implicit = eulers = decay_curves(self.h, self.k)
         # The plot covers the decay and at least six steps. The ball moves for much longer.
         end = max(6 * self.h, 3 / self.k, min(1, 10 / self.k)) if self.k else math.inf
         top = 3.5 if explicit.run.verdict.kind == "unstable" else 1.2

@@ -5,7 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from stepwidgets.authoring import Cfl, Decay, RippledBall, Run, ball_figures, frames_for, simulate
+from stepwidgets.authoring import (
+    Cfl,
+    Curve,
+    Decay,
+    RippledBall,
+    Run,
+    ball_figures,
+    decay_figures,
+    frames_for,
+    simulate,
+)
 
 
 def ball_run(h: float, x: float | None = None) -> Run:
@@ -13,8 +23,9 @@ def ball_run(h: float, x: float | None = None) -> Run:
     return _copy_of(_ball_run(h, x))
 
 
-def decay_run(h: float, k: float, method: str) -> Run:
-    return _copy_of(_decay_run(h, k, method))
+def decay_curves(h: float, k: float) -> list[Curve]:
+    """Return the curves of explicit Euler and implicit Euler, in that order."""
+    return [replace(curve, run=_copy_of(curve.run)) for curve in _decay_curves(h, k)]
 
 
 @functools.lru_cache(maxsize=8)
@@ -23,9 +34,9 @@ def _ball_run(h: float, x: float | None) -> Run:
     return simulate(RippledBall(), h=h, steps=steps, substeps=rule, budget=ball_figures.BUDGET)
 
 
-@functools.lru_cache(maxsize=8)
-def _decay_run(h: float, k: float, method: str) -> Run:
-    return simulate(Decay(k), method, h=h, steps=frames_for(ball_figures.DURATION, h))
+@functools.lru_cache(maxsize=4)
+def _decay_curves(h: float, k: float) -> list[Curve]:
+    return decay_figures.both_eulers(Decay(k), h, frames_for(ball_figures.DURATION, h))
 
 
 def _copy_of(run: Run) -> Run:
